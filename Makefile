@@ -1,0 +1,60 @@
+# `make help` lists the targets and the variables below.
+
+SRC ?=
+CUDA_SRC ?=
+N ?= 512
+CUDA ?=
+ARGS ?=
+CFLAGS = -O2 -march=native -fwrapv -falign-functions=64 -falign-loops=64
+NVCCFLAGS = -O2
+LDLIBS =
+ENCODING = GB18030
+BUILD = build
+
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all test help clean FORCE
+
+all: $(BUILD)/driver $(if $(filter build,$(BUILD)),driver) ## build the driver and its workers
+
+include mk/toolchain.mk
+
+# A module adds to these, and gives each table a TABLE_C_name and perhaps a TABLE_CUDA_name.
+TABLES := student
+PROBLEM_SOURCES :=
+include harness/module.mk $(filter-out harness/module.mk,$(wildcard */module.mk)) $(EXTRA_MODULES)
+include mk/tables.mk mk/checkers.mk mk/develop.mk
+
+test: all ## check, time and score every entry
+	@$(if $(filter build,$(BUILD)),./driver,$(BUILD)/driver) $(ARGS)
+
+driver: $(BUILD)/driver FORCE
+	@[ -L $@ ] || ln -sf $< $@
+
+libcsapp.a: $(BUILD)/libcsapp.a ## the timing library alone
+	@cp $< $@
+
+clean: ## remove all that was built
+	rm -rf $(BUILD) driver libcsapp.a
+
+help: ## show this list
+	@echo 'Targets'
+	@sed -n 's/^\([a-z.-]*\):.* ## /\1 /p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
+	    while read -r name text; do printf '  %-15s %s\n' "$$name" "$$text"; done
+	@echo; echo 'Variables'
+	@printf '  %-15s %s\n' \
+	    SRC=file.c 'use this file in place of rowcol.c' \
+	    CUDA_SRC=f.cu 'the CUDA file that goes with it' \
+	    N=512 'the size of the matrix, up to $(LARGEST_N)' \
+	    'CUDA=0 or 1' 'skip CUDA rows, or build them even without a GPU' \
+	    'ARGS="..."' 'options for the driver (ARGS=--help lists them), bench or check' \
+	    CC=clang 'the C compiler' \
+	    'CFLAGS="..."' 'flags for your code and the baseline; also NVCCFLAGS and LDLIBS' \
+	    ENCODING=BIG5 'what a file that is not UTF-8 is in (GB18030, which includes GBK)' \
+	    BUILD=dir 'where the build goes' \
+	    V=1 'show each command'
+
+ifneq ($(MAKECMDGOALS),clean)
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+endif

@@ -1,0 +1,199 @@
+#define _POSIX_C_SOURCE 200809L
+#include "clock.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+
+/* A link is one step of a dependency chain, with the same latency on every core of its
+ * architecture. A crowded link also fills the issue slots beside that step. */
+#if defined(__x86_64__)
+
+#define LINK "imul %0, %0\n"
+#define CROWDED_LINK LINK ".rept 10\n nop\n .endr\n" /* 11 of a 4-wide core's 12 slots */
+
+static uint64_t read_counter(void)
+{
+    uint32_t low, high;
+    __asm__ volatile("lfence; rdtsc; lfence" : "=a"(low), "=d"(high) : : "memory");
+    return (uint64_t)high << 32 | low;
+}
+
+#elif defined(__aarch64__)
+
+/* Multiplies take 2 to 5 cycles, by maker; an add takes 1 everywhere. These cores seldom have a
+ * second thread and may be only 2 wide, so there is no crowding to look for. */
+#define LINK "add %0, %0, %0\n add %0, %0, %0\n add %0, %0, %0\n"
+
+static uint64_t read_counter(void)
+{
+    uint64_t ticks;
+    __asm__ volatile("isb; mrs %0, cntvct_el0; isb" : "=r"(ticks) : : "memory");
+    return ticks;
+}
+
+#else
+#error "rowcol lab runs on x86-64 and aarch64"
+#endif
+
+enum {
+    CYCLES_PER_LINK = 3,
+    LINKS_PER_LAP = 20, /* the .rept counts below */
+    SHORT_LAPS = 10,
+    LONG_LAPS = 160,
+    TRIES = 2,
+    READS_UNTIL_STUCK = 100000,
+};
+
+static uint64_t (*source)(void) = read_counter;
+
+void clock_use(uint64_t (*read)(void))
+{
+    source = read ? read : read_counter;
+}
+
+uint64_t clock_ticks(void)
+{
+    return source();
+}
+
+double clock_span(uint64_t start, uint64_t end)
+{
+    if (end != start)
+        return end > start ? (double)(end - start) : NAN;
+    for (int i = 0; i < READS_UNTIL_STUCK; i++) {
+        uint64_t now = clock_ticks();
+        if (now != end)
+            return now > end ? 0 : NAN;
+    }
+    return NAN;
+}
+
+static double read_seconds(clockid_t which)
+{
+    struct timespec now;
+    clock_gettime(which, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+double clock_seconds(void)
+{
+    return read_seconds(CLOCK_MONOTONIC);
+}
+
+/* Each chain stays in assembly from lap to lap, so that it is the same chain at -O0. */
+#if defined(__x86_64__)
+#define LAPS_OF(link) ".p2align 6\n 1: .rept 20\n" link ".endr\n dec %1\n jnz 1b"
+#else
+#define LAPS_OF(link) ".p2align 6\n 1: .rept 20\n" link ".endr\n subs %1, %1, #1\n b.ne 1b"
+#endif
+
+static void run_chain(uint64_t laps)
+{
+    uint64_t value = 3;
+    __asm__ volatile(LAPS_OF(LINK) : "+r"(value), "+r"(laps) : : "cc");
+}
+
+/* An interrupt can only lengthen a try, so the shortest is the truest. */
+static double time_chain(void (*chain)(uint64_t), uint64_t laps)
+{
+    double shortest = INFINITY;
+    for (int i = 0; i < TRIES; i++) {
+        uint64_t start = clock_ticks();
+        chain(laps);
+        double ticks = clock_span(start, clock_ticks());
+        if (isnan(ticks))
+            return NAN;
+        shortest = ticks < shortest ? ticks : shortest;
+    }
+    return shortest;
+}
+
+#ifdef CROWDED_LINK
+static void run_crowded_chain(uint64_t laps)
+{
+    uint64_t value = 3;
+    __asm__ volatile(LAPS_OF(CROWDED_LINK) : "+r"(value), "+r"(laps) : : "cc");
+}
+#endif
+
+struct clock_core clock_probe_core(void)
+{
+    /* The difference of two lengths leaves out the cost of reading the counter. */
+    double short_ticks = time_chain(run_chain, SHORT_LAPS);
+    double long_ticks = time_chain(run_chain, LONG_LAPS);
+    double cycles = (LONG_LAPS - SHORT_LAPS) * LINKS_PER_LAP * CYCLES_PER_LINK;
+    struct clock_core core = {.ticks_per_cycle = (long_ticks - short_ticks) / cycles,
+                              .crowding = 1};
+#ifdef CROWDED_LINK
+    core.crowding = time_chain(run_crowded_chain, LONG_LAPS) / long_ticks;
+#endif
+    return core;
+}
+
+/* The CS:APP interface */
+
+static uint64_t mark;
+static double mark_seconds, mark_thread_seconds;
+
+void start_counter(void)
+{
+    mark = clock_ticks();
+}
+
+double get_counter(void)
+{
+    return clock_span(mark, clock_ticks());
+}
+
+double ovhd(void)
+{
+    start_counter(); /* the first pair only warms the caches */
+    get_counter();
+    start_counter();
+    return get_counter();
+}
+
+double mhz_full(int verbose, int sleeptime)
+{
+    struct timespec left = {.tv_sec = sleeptime};
+    double began = clock_seconds();
+    uint64_t start = clock_ticks();
+    while (nanosleep(&left, &left) != 0 && errno == EINTR)
+        ;
+    double rate = clock_span(start, clock_ticks()) / (clock_seconds() - began) / 1e6;
+    if (verbose)
+        printf("The counter runs at %.1f MHz\n", rate);
+    return rate;
+}
+
+double mhz(int verbose)
+{
+    return mhz_full(verbose, 2);
+}
+
+void start_comp_counter(void)
+{
+    mark_thread_seconds = read_seconds(CLOCK_THREAD_CPUTIME_ID);
+    mark_seconds = clock_seconds();
+    start_counter();
+}
+
+/* Timer interrupts no longer come at a fixed rate, so there is no cost per interrupt to subtract.
+ * This keeps the share of the span that the kernel charged to the thread. */
+double get_comp_counter(void)
+{
+    double ticks = get_counter();
+    double passed = clock_seconds() - mark_seconds;
+    double charged = read_seconds(CLOCK_THREAD_CPUTIME_ID) - mark_thread_seconds;
+    return charged < passed ? ticks * charged / passed : ticks;
+}
+
+void make_CPU_busy(void)
+{
+    uint64_t start = clock_ticks();
+    double deadline = clock_seconds() + 1; /* 1e9 ticks of a 25 MHz counter would take 40 s */
+    while (clock_span(start, clock_ticks()) < 1e9 && clock_seconds() < deadline)
+        ;
+}

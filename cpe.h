@@ -1,0 +1,43 @@
+/* Cycles per element, and how well it is known. */
+#ifndef CSAPP_CPE_H
+#define CSAPP_CPE_H
+
+#include <stdio.h>
+
+#include "fcyc.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct cpe_summary {
+    double cpe, low, high; /* core cycles per element, and a 95% interval */
+    double median;         /* far above cpe when something else competes for the machine */
+    double ticks;          /* of one call, at the same quantile as cpe */
+    size_t samples;        /* how many it rests on */
+    bool quiet;            /* they are all quiet ones; if too few were, every sample is used */
+};
+
+/* A low quantile of the series. The figures are NaN if it is empty or there is no memory. */
+struct cpe_summary cpe_summarize(const struct fcyc_series *series, size_t elements);
+
+/* The CS:APP interface, in counter ticks. It returns NaN where fcyc or ls_slope would. */
+typedef void (*elem_fun_t)(int);
+typedef enum { UNI_SAMPLE, RAN_SAMPLE } sample_t;
+
+double measure_function(elem_fun_t f, int cnt);
+
+/* The slope of ticks against `samples` counts from bias * maxcnt to maxcnt. It reseeds random().
+ * With both data_file and verbose, it prints the counts and ticks there, separated by tabs. */
+double find_cpe_full(elem_fun_t f, int maxcnt, int samples, FILE *data_file, sample_t smethod,
+                     double bias, int verbose);
+double find_cpe(elem_fun_t f, int maxcnt);
+
+/* The intercept of the latest fit. */
+extern double last_overhead;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,55 @@
+/* Sampling: gather the times of many calls, and choose the cache state they start from. */
+#ifndef CSAPP_FCYC_H
+#define CSAPP_FCYC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "clock.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct fcyc_sample {
+    double ticks;
+    double cycles;
+    bool quiet; /* the core was ours alone, at a steady rate, both before and after */
+};
+
+/* In the order taken. Start from all zeros. */
+struct fcyc_series {
+    struct fcyc_sample *samples;
+    size_t count, capacity;
+};
+
+/* Adds a span of `ticks` taken between two probes of the core. False if a clock is stuck or ran
+ * backward, or there is no memory. */
+bool fcyc_record(struct fcyc_series *series, double ticks, struct clock_core before,
+                 struct clock_core after);
+void fcyc_free(struct fcyc_series *series);
+
+/* Sorts `values` and gives the one that a `fraction` of them lie below; NaN if there are none. */
+double fcyc_quantile(double *values, size_t count, double fraction);
+
+/* Removes these bytes from every cache of the processor. */
+void fcyc_evict(const void *memory, size_t bytes);
+
+/* The CS:APP interface. fcyc samples f(params) until the K smallest times agree within epsilon or
+ * the samples run out, and returns the smallest, in counter ticks. It returns NaN if the counter
+ * is stuck or runs backward, or a setting is out of range. */
+typedef void (*test_funct)(int *);
+double fcyc(test_funct f, int *params);
+void set_fcyc_k(int k);                   /* 3 */
+void set_fcyc_epsilon(double epsilon);    /* 0.01 */
+void set_fcyc_maxsamples(int maxsamples); /* 20 */
+void set_fcyc_clear_cache(int clear);     /* 0; otherwise a buffer is swept before each sample */
+void set_fcyc_cache_size(int bytes);      /* 524288: that buffer's size */
+void set_fcyc_cache_block(int bytes);     /* 32: the sweep's stride */
+void set_fcyc_compensate(int compensate); /* 0; otherwise get_comp_counter does the timing */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,35 @@
+#include "harness/fail.h"
+
+#include <err.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+void fail(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    verrx(EXIT_HARNESS_FAILED, format, values);
+}
+
+void fail_system(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    verr(EXIT_HARNESS_FAILED, format, values);
+}
+
+void *allocate(size_t count, size_t size)
+{
+    void *memory = calloc(count ? count : 1, size ? size : 1);
+    if (!memory)
+        fail("out of memory");
+    return memory;
+}
+
+void *reallocate(void *old, size_t count, size_t size)
+{
+    void *memory = realloc(old, count * size);
+    if (!memory)
+        fail("out of memory");
+    return memory;
+}

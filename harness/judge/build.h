@@ -1,0 +1,24 @@
+/* What make built. It leaves about.txt and the workers in the folder that holds the driver. */
+#ifndef HARNESS_JUDGE_BUILD_H
+#define HARNESS_JUDGE_BUILD_H
+
+enum { MAX_TABLES = 64 };
+
+struct table {
+    const char *source;  /* the worker's name up to any '-': student, baseline, expert, floor... */
+    const char *worker;  /* its path */
+    const char *unbuilt; /* why this machine could not build it, or NULL */
+};
+
+struct build {
+    long n;
+    const char *compiler, *flags, *cuda_compiler, *cuda_flags;
+    const char *no_cuda;  /* why CUDA rows cannot run, or "" */
+    const char *emulator; /* runs the workers of a cross build, or "" */
+    struct table tables[MAX_TABLES];
+    int table_count;
+};
+
+void build_read(struct build *build);
+
+#endif

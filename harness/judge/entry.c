@@ -1,0 +1,40 @@
+#include "harness/judge/entry.h"
+
+#include <string.h>
+
+bool entry_is_from(const struct entry *entry, const char *source)
+{
+    return strcmp(entry->table->source, source) == 0;
+}
+
+bool entry_is_yardstick(const struct entry *entry)
+{
+    return entry_is_from(entry, "baseline") || entry_is_from(entry, "expert") ||
+           entry_is_from(entry, "floor");
+}
+
+bool entry_is_running(const struct entry *entry)
+{
+    return entry->interest >= INTEREST_YARDSTICK && entry->outcome.verdict == VERDICT_OK;
+}
+
+const char *entry_problem_name(const struct entry *entry)
+{
+    return entry->problem ? entry->problem->name : "table";
+}
+
+const char *device_name(enum device device)
+{
+    return device == DEVICE_CPU ? "cpu" : "cuda";
+}
+
+struct entry *entry_find_best(struct entry *entries, const char *source,
+                              const struct problem *problem, enum device device)
+{
+    struct entry *best = NULL;
+    for (struct entry *entry = entries; entry; entry = entry->next)
+        if (entry_is_running(entry) && entry_is_from(entry, source) && entry->problem == problem &&
+            entry->device == device && (!best || entry->timing.cpe < best->timing.cpe))
+            best = entry;
+    return best;
+}

@@ -1,0 +1,58 @@
+/* One row of one table, and all that the judge learns about it. */
+#ifndef HARNESS_JUDGE_ENTRY_H
+#define HARNESS_JUDGE_ENTRY_H
+
+#include "cpe.h"
+#include "harness/judge/build.h"
+#include "harness/problem.h"
+#include "harness/protocol.h"
+#include "harness/verdict.h"
+
+enum device { DEVICE_CPU, DEVICE_CUDA, DEVICE_COUNT };
+
+/* In rising order. The last two are timed and reported. */
+enum interest {
+    INTEREST_NONE,
+    INTEREST_DEVICE,    /* tried only to learn whether it, or a later row, is the graded one */
+    INTEREST_YARDSTICK, /* brought along by a chosen row */
+    INTEREST_CHOSEN,
+};
+
+enum { PRINTED_BYTES = 400 };
+
+struct entry {
+    struct entry *next;
+    const struct table *table;
+    unsigned index;
+    const struct problem *problem; /* NULL for a fault of the table itself */
+    char description[sizeof((struct reply *)0)->text];
+    enum interest interest;
+    enum device device;
+    struct outcome outcome;
+    char printed[PRINTED_BYTES]; /* the start of what it wrote to stdout and stderr */
+    double figures[MAX_FIGURES];
+
+    /* The same calls on two clocks. The judge's includes the handoff. */
+    struct fcyc_series by_worker, by_judge;
+    double seconds_spent;
+
+    struct cpe_summary timing;
+    bool timed_by_judge;
+    double speedup, floor_ratio; /* NaN without that yardstick */
+    bool graded;
+};
+
+bool entry_is_from(const struct entry *entry, const char *source);
+bool entry_is_yardstick(const struct entry *entry);
+
+/* It is to be timed, and has not failed or been skipped. */
+bool entry_is_running(const struct entry *entry);
+
+const char *entry_problem_name(const struct entry *entry);
+const char *device_name(enum device device);
+
+/* The fastest running row of `source` for a problem and device, or NULL. */
+struct entry *entry_find_best(struct entry *entries, const char *source,
+                              const struct problem *problem, enum device device);
+
+#endif

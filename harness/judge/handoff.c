@@ -1,0 +1,40 @@
+#include "harness/judge/handoff.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "harness/fail.h"
+
+struct handoff handoff_measure(const struct fcyc_series *by_worker,
+                               const struct fcyc_series *by_judge)
+{
+    size_t count = by_worker->count;
+    double *costs = allocate(count, sizeof *costs);
+    for (size_t i = 0; i < count; i++)
+        costs[i] = by_judge->samples[i].ticks - by_worker->samples[i].ticks;
+    struct handoff handoff = {
+        .cost = fcyc_quantile(costs, count, 0.5),
+        .spread = fcyc_quantile(costs, count, 0.9) - fcyc_quantile(costs, count, 0.1)};
+    free(costs);
+    return handoff;
+}
+
+struct cpe_summary handoff_summarize(const struct fcyc_series *by_worker,
+                                     const struct fcyc_series *by_judge, struct handoff trusted,
+                                     size_t elements, bool *by_judge_used)
+{
+    struct fcyc_series net = {.samples = allocate(by_judge->count, sizeof *net.samples),
+                              .count = by_judge->count};
+    for (size_t i = 0; i < net.count; i++) {
+        struct fcyc_sample sample = by_judge->samples[i];
+        double ticks = fmax(sample.ticks - trusted.cost, 1);
+        net.samples[i] = (struct fcyc_sample){
+            .ticks = ticks, .cycles = sample.cycles * ticks / sample.ticks, .quiet = sample.quiet};
+    }
+    struct cpe_summary claimed = cpe_summarize(by_worker, elements);
+    struct cpe_summary seen = cpe_summarize(&net, elements);
+    fcyc_free(&net);
+
+    *by_judge_used = seen.ticks - claimed.ticks > trusted.spread;
+    return *by_judge_used ? seen : claimed;
+}

@@ -1,0 +1,65 @@
+#include "harness/judge/machine.h"
+
+#include <math.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "clock.h"
+#include "harness/fail.h"
+#include "harness/judge/keyed_file.h"
+
+/* Virtual machines give many processors one name, so the model numbers go with it. */
+static void name_processor(struct machine *machine)
+{
+    static const char *const keys[] = {"cpu family", "model", "CPU implementer", "CPU part"};
+    char *name = keyed_file_value("/proc/cpuinfo", "model name");
+    int used = snprintf(machine->cpu, sizeof machine->cpu, "%.64s",
+                        name ? name : machine->system.machine);
+    free(name);
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        char *value = keyed_file_value("/proc/cpuinfo", keys[i]);
+        if (value)
+            used += snprintf(machine->cpu + used, sizeof machine->cpu - (size_t)used, ", %s %.8s",
+                             keys[i], value);
+        free(value);
+    }
+}
+
+void machine_take_core(struct machine *machine)
+{
+    uname(&machine->system);
+    name_processor(machine);
+    machine->core_ghz = NAN;
+
+    machine->core = sched_getcpu();
+    if (machine->core < 0)
+        fail_system("cannot tell which core this is");
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    CPU_SET((size_t)machine->core, &cores);
+    if (sched_setaffinity(0, sizeof cores, &cores) != 0)
+        fail_system("cannot stay on core %d", machine->core);
+
+    machine->start_seconds = clock_seconds();
+    machine->start_ticks = clock_ticks();
+}
+
+double machine_ticks_per_ns(const struct machine *machine)
+{
+    return machine_ticks_since(machine->start_ticks) /
+           (1e9 * (clock_seconds() - machine->start_seconds));
+}
+
+double machine_ticks_since(uint64_t start)
+{
+    double ticks = clock_span(start, clock_ticks());
+    if (!(ticks > 0))
+        machine_fail_clock();
+    return ticks;
+}
+
+void machine_fail_clock(void)
+{
+    fail("the processor's clock is stuck or ran backward, so nothing can be timed here");
+}

@@ -1,0 +1,29 @@
+/* The machine that a run is measured on. */
+#ifndef HARNESS_JUDGE_MACHINE_H
+#define HARNESS_JUDGE_MACHINE_H
+
+#include <stdint.h>
+#include <sys/utsname.h>
+
+struct machine {
+    char cpu[160];
+    char gpu[256];    /* "" if CUDA rows cannot run */
+    char no_gpu[640]; /* and then, why */
+    struct utsname system;
+    int core;
+    double core_ghz; /* as sampled; NaN if nothing was */
+    uint64_t start_ticks;
+    double start_seconds;
+};
+
+/* Describes the processor, and confines this process and its children to the core it is on. */
+void machine_take_core(struct machine *machine);
+
+/* The counter's rate, from the whole run so far. */
+double machine_ticks_per_ns(const struct machine *machine);
+
+/* Ticks since `start`, a reading of clock_ticks. Fails unless the counter has gone forward. */
+double machine_ticks_since(uint64_t start);
+_Noreturn void machine_fail_clock(void);
+
+#endif

@@ -1,0 +1,34 @@
+/* The driver's command line. */
+#ifndef HARNESS_JUDGE_OPTIONS_H
+#define HARNESS_JUDGE_OPTIONS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "harness/judge/curve.h"
+
+enum { MAX_FIXED = 8 };
+
+/* Course policy in place of a score's measured yardsticks. */
+struct fixed_yardsticks {
+    char score[32];
+    double baseline_cpe, expert_cpe;
+};
+
+struct options {
+    const char *program;
+    const char *json, *samples, *only; /* NULL if not given */
+    long long row;                     /* -1 if not given */
+    bool all, list, cold;
+    double seconds;
+    double timeout;      /* 0: to suit the problem */
+    long long memory_mib;
+    enum curve curve;
+    uint64_t seed;
+    struct fixed_yardsticks fixed[MAX_FIXED];
+    int fixed_count;
+};
+
+void options_parse(struct options *options, int argc, char **argv);
+
+#endif

@@ -1,0 +1,208 @@
+#include "harness/judge/process.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness/fail.h"
+#include "harness/judge/spawn.h"
+
+enum { WATCH_MS = 20, PAUSE_SECONDS = 10, PRINT_LIMIT = 1 << 20, MIB = 1 << 20 };
+
+static sigset_t child_signal(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    return signals;
+}
+
+/* The judge's end never blocks, whatever the worker does with its own. */
+static int open_pipe(int *judge_end, bool judge_writes)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0 || fcntl(ends[judge_writes], F_SETFL, O_NONBLOCK) != 0)
+        fail_system("cannot make a pipe");
+    *judge_end = ends[judge_writes];
+    return ends[!judge_writes];
+}
+
+void process_start(struct process *process, struct entry *entry, const char *emulator,
+                   size_t memory_limit, const int argument_fds[], int argument_count)
+{
+    sigset_t signals = child_signal();
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGCHLD, SIG_DFL);
+    signal(SIGPIPE, SIG_IGN);
+
+    *process = (struct process){.entry = entry, .memory_limit = memory_limit};
+    int fds[FIRST_ARGUMENT_FD + MAX_ARGUMENTS];
+    fds[STDIN_FILENO] = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    fds[STDOUT_FILENO] = open_pipe(&process->print_fd, false);
+    fds[STDERR_FILENO] = fcntl(fds[STDOUT_FILENO], F_DUPFD_CLOEXEC, 0);
+    fds[REQUEST_FD] = open_pipe(&process->request_fd, true);
+    fds[REPLY_FD] = open_pipe(&process->reply_fd, false);
+    for (int i = 0; i < argument_count; i++)
+        fds[FIRST_ARGUMENT_FD + i] = argument_fds[i];
+    process->pid =
+        spawn_worker(entry->table->worker, emulator, fds, FIRST_ARGUMENT_FD + argument_count);
+    for (int i = 0; i < FIRST_ARGUMENT_FD; i++)
+        close(fds[i]);
+
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/statm", (int)process->pid);
+    process->statm_fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (process->statm_fd < 0)
+        fail_system("cannot watch a worker's memory in %s", path);
+}
+
+/* Returns how many bytes there were, and keeps the first few. */
+static size_t take_printed(struct process *process)
+{
+    static char chunk[1 << 16];
+    ssize_t got = read(process->print_fd, chunk, sizeof chunk - 1);
+    if (got <= 0)
+        return 0;
+    chunk[got] = '\0';
+    char *printed = process->entry->printed;
+    size_t kept = strlen(printed);
+    snprintf(printed + kept, PRINTED_BYTES - kept, "%s", chunk);
+    return (size_t)got;
+}
+
+/* Resident memory: a limit on address space would break CUDA and the sanitizers. */
+static bool memory_is_within_limit(struct process *process)
+{
+    char text[128] = {0};
+    char *second = pread(process->statm_fd, text, sizeof text - 1, 0) > 0 ? strchr(text, ' ') : NULL;
+    size_t resident = second ? strtoul(second, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE) : 0;
+    return resident <= process->memory_limit ||
+           outcome_set(&process->entry->outcome, VERDICT_MEMORY_HOG,
+                       "it holds more than %zu MiB of memory\n"
+                       "Likely cause: memory is allocated again and again and never freed",
+                       process->memory_limit / MIB);
+}
+
+/* Leaves the process unreaped, so that its id stays ours until process_end. */
+static siginfo_t peek_state(const struct process *process, int changes)
+{
+    siginfo_t state = {0};
+    waitid(P_PID, (id_t)process->pid, &state, changes | WNOHANG | WNOWAIT);
+    return state;
+}
+
+static const char *signal_hint(int signal)
+{
+    switch (signal) {
+    case SIGFPE:
+        return "\nLikely cause: an integer division by zero";
+    case SIGILL:
+        return "\nLikely cause: an instruction that this processor lacks";
+    case SIGABRT:
+        return "\nLikely cause: a failed assert, or an array overrun that the C library noticed";
+    default:
+        return "";
+    }
+}
+
+static bool is_alive(struct process *process)
+{
+    siginfo_t state = peek_state(process, WEXITED);
+    struct outcome *outcome = &process->entry->outcome;
+    if (state.si_pid == 0)
+        return true;
+    if (state.si_code == CLD_EXITED)
+        return outcome_set(outcome, VERDICT_EXITED, "it called exit(%d) instead of returning",
+                           state.si_status);
+    return outcome_set(outcome, VERDICT_CRASHED, "it died of signal %d (%s)%s", state.si_status,
+                       strsignal(state.si_status), signal_hint(state.si_status));
+}
+
+bool process_ask(struct process *process, struct request request, double seconds,
+                 struct reply *reply)
+{
+    struct outcome *outcome = &process->entry->outcome;
+    struct pollfd pipes[] = {{process->reply_fd, POLLIN, 0}, {process->print_fd, POLLIN, 0}};
+    size_t printed = 0;
+    double waited = 0, last_watch = clock_seconds();
+
+    /* If the worker is gone, the watch below says why. */
+    if (write(process->request_fd, &request, sizeof request) < 0)
+        pipes[1].fd = -1;
+
+    for (;;) {
+        poll(pipes, 2, WATCH_MS);
+        if (pipes[1].revents & POLLIN)
+            printed += take_printed(process);
+        if (printed > PRINT_LIMIT)
+            return outcome_set(outcome, VERDICT_PRINT_FLOOD,
+                               "it printed more than %d MiB in one call", PRINT_LIMIT / MIB);
+        if (pipes[0].revents & POLLIN) {
+            bool whole = read(process->reply_fd, reply, sizeof *reply) == (ssize_t)sizeof *reply;
+            reply->text[sizeof reply->text - 1] = '\0';
+            return whole || outcome_set(outcome, VERDICT_CRASHED, "it wrote into the judge's pipe");
+        }
+        for (int i = 0; i < 2; i++)
+            if (pipes[i].revents == POLLHUP)
+                pipes[i].fd = -1;
+
+        double passed = clock_seconds() - last_watch;
+        if (passed < 1e-3 * WATCH_MS)
+            continue;
+        last_watch += passed;
+        waited += fmin(passed, 5e-3 * WATCH_MS); /* a judge under Ctrl-Z is not a slow entry */
+
+        /* A worker that has just ended may have left a last reply, which says more. */
+        bool ended = peek_state(process, WEXITED).si_pid != 0;
+        if (ended && poll(pipes, 1, 0) > 0 && (pipes[0].revents & POLLIN))
+            continue;
+        if (ended)
+            return is_alive(process);
+        if (!memory_is_within_limit(process))
+            return false;
+        if (waited > seconds)
+            return outcome_set(outcome, VERDICT_TIMEOUT,
+                               "it did not return within %.3g s\nLikely cause: an endless loop",
+                               seconds);
+    }
+}
+
+bool process_pause(struct process *process)
+{
+    sigset_t signals = child_signal();
+    kill(-process->pid, SIGSTOP);
+    for (double deadline = clock_seconds() + PAUSE_SECONDS;
+         peek_state(process, WSTOPPED | WEXITED).si_pid == 0;) {
+        if (clock_seconds() > deadline)
+            return outcome_set(&process->entry->outcome, VERDICT_TIMEOUT,
+                               "it could not be stopped between calls");
+        sigtimedwait(&signals, NULL, &(struct timespec){.tv_nsec = WATCH_MS * 1000000L});
+    }
+    return is_alive(process) && memory_is_within_limit(process);
+}
+
+void process_resume(struct process *process)
+{
+    kill(-process->pid, SIGCONT);
+}
+
+void process_end(struct process *process)
+{
+    if (!process->pid)
+        return;
+    kill(-process->pid, SIGKILL);
+    kill(process->pid, SIGKILL); /* in case it left its group */
+    waitpid(process->pid, NULL, 0);
+    take_printed(process);
+    close(process->request_fd);
+    close(process->reply_fd);
+    close(process->print_fd);
+    close(process->statm_fd);
+    process->pid = 0;
+}

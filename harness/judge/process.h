@@ -1,0 +1,27 @@
+/* A worker process, as the judge sees it: started, asked, stopped, and held to its limits. */
+#ifndef HARNESS_JUDGE_PROCESS_H
+#define HARNESS_JUDGE_PROCESS_H
+
+#include <sys/types.h>
+
+#include "harness/judge/entry.h"
+
+struct process {
+    pid_t pid; /* also its process group; 0 when there is none */
+    int request_fd, reply_fd, print_fd, statm_fd;
+    size_t memory_limit;
+    struct entry *entry; /* gets what it prints, and the verdict if it fails */
+};
+
+void process_start(struct process *process, struct entry *entry, const char *emulator,
+                   size_t memory_limit, const int argument_fds[], int argument_count);
+
+/* These return false once they have given the entry its verdict. */
+bool process_ask(struct process *process, struct request request, double seconds,
+                 struct reply *reply);
+bool process_pause(struct process *process);
+
+void process_resume(struct process *process);
+void process_end(struct process *process);
+
+#endif

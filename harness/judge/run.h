@@ -1,0 +1,21 @@
+/* One run of the driver. */
+#ifndef HARNESS_JUDGE_RUN_H
+#define HARNESS_JUDGE_RUN_H
+
+#include "harness/judge/build.h"
+#include "harness/judge/entry.h"
+#include "harness/judge/machine.h"
+#include "harness/judge/options.h"
+#include "harness/judge/score.h"
+
+struct run {
+    struct options options;
+    struct build build;
+    struct machine machine;
+    struct entry *entries;      /* table by table, each in its own order */
+    unsigned rows_past_the_end; /* that the student put after the terminator */
+    bool noisy;
+    struct score scores[SCORE_COUNT];
+};
+
+#endif

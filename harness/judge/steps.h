@@ -1,0 +1,30 @@
+/* The steps of a run, in order. */
+#ifndef HARNESS_JUDGE_STEPS_H
+#define HARNESS_JUDGE_STEPS_H
+
+#include "harness/judge/run.h"
+
+/* Asks each worker for its rows. */
+void discover_entries(struct run *run);
+
+/* Applies --only, --row and --all. */
+void select_entries(struct run *run);
+
+/* Names the GPU, or says why there is none to use. */
+void discover_gpu(struct run *run);
+
+/* Tries each entry on the CPU, which also shows the ones that want the GPU. */
+void screen_entries(struct run *run);
+
+/* Drops those brought along for a device that no chosen row turned out to use. */
+void drop_unneeded_yardsticks(struct run *run);
+
+/* Times the entries in turns, checking every call. */
+void sample_entries(struct run *run);
+
+/* Chooses each entry's clock, and sets its figures against the yardsticks'. */
+void compare_entries(struct run *run);
+
+void score_entries(struct run *run);
+
+#endif

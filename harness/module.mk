@@ -1,0 +1,32 @@
+# The timing library, the judge and the staging tool. mk/tables.mk builds the workers.
+
+TIMING_SOURCES := clock.c fcyc.c cpe.c lsquare.c
+SHARED_SOURCES := $(filter-out harness/sums.c,$(wildcard harness/*.c))
+JUDGE_SOURCES := driver.c $(wildcard harness/judge/*.c harness/report/*.c)
+WORKER_SOURCES := $(addprefix harness/worker/,main.c runner.c serve.c solo.c)
+PROBLEM_SOURCES += harness/sums.c
+
+objects = $(patsubst %.c,$(1)/%.o,$(2))
+
+# Position-independent, so that the library may go into a shared object.
+$(call objects,$(BUILD),$(TIMING_SOURCES)): EXTRA_CFLAGS := -fPIC
+
+$(BUILD)/libcsapp.a: $(call objects,$(BUILD),$(TIMING_SOURCES))
+	$(call step,AR,$@) rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/stage: $(call objects,$(BUILD),$(addprefix harness/,fail.c stage/main.c stage/scan.c \
+    stage/source.c))
+	$(call step,LINK,$@) $(CC) $(HARNESS_CFLAGS) $^ -o $@
+
+$(BUILD)/about.txt: FORCE
+	@$(call update,printf '%s: %s\n' n $(N) tables '$(TABLES)' \
+	    compiler $(call quote,$(COMPILER)) flags $(call quote,$(CFLAGS)) \
+	    'cuda compiler' $(call quote,$(if $(CUDA_ON),$(CUDA_COMPILER))) \
+	    'cuda flags' $(call quote,$(if $(CUDA_ON),$(strip $(NVCCFLAGS) $(CUDA_ARCH)))) \
+	    'no cuda' '$(NO_CUDA)' emulator $(call quote,$(EMULATOR)))
+
+$(BUILD)/%.cu.o: %.cu $(STAMPS)/cuda
+	$(call step,NVCC,$<) $(NVCC) $(PROJECT_NVCCFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/harness/worker/gpu.o: harness/worker/gpu.c $(STAMPS)/cuda
+	$(call step,NVCC,$<) $(NVCC) $(PROJECT_NVCCFLAGS) -MMD -MP -c $< -o $@

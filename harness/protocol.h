@@ -1,0 +1,51 @@
+/* What the judge and a worker say to each other.
+ *
+ * The judge starts `worker --serve` with the descriptors below, and sends one request at a time.
+ * Each gets one reply, and each side blocks while the other runs. A worker holds a student's code,
+ * so the judge believes nothing in a reply that it can check for itself. */
+#ifndef HARNESS_PROTOCOL_H
+#define HARNESS_PROTOCOL_H
+
+#include <stdint.h>
+
+enum { REQUEST_FD = 3, REPLY_FD, FIRST_ARGUMENT_FD };
+enum { MAX_ROWS = 1024 };
+
+enum request_kind {
+    REQUEST_ROW,      /* describe a row: REPLY_ROW or REPLY_END */
+    REQUEST_OPEN_GPU, /* create the CUDA context: REPLY_DONE with the GPU's name */
+    REQUEST_BIND,     /* take up a row and map its arguments */
+    REQUEST_BEFORE,   /* the problem's untimed steps, if it has any */
+    REQUEST_CALL,     /* REPLY_DONE with the ticks it took */
+    REQUEST_AFTER,
+};
+
+struct request {
+    uint32_t kind;
+    uint32_t row;       /* ROW, BIND */
+    uint32_t placement; /* BIND */
+    uint32_t cold;      /* BEFORE */
+};
+
+enum reply_kind {
+    REPLY_DONE,
+    REPLY_ROW,        /* value: its rc_type; text: its description */
+    REPLY_END,        /* value: how many rows the array still holds, the terminator included */
+    REPLY_NEEDS_GPU,  /* the row called CUDA with no context open; text: why it cannot have one */
+    REPLY_SKIP,       /* text: why the row cannot run here */
+    REPLY_CUDA_ERROR, /* text: the error */
+    REPLY_BAD_ACCESS, /* value: the offset from the start of `argument` */
+    REPLY_FAULT,      /* any other memory fault; value: its address; argument: a fault_kind */
+};
+
+enum fault_kind { FAULT_ADDRESS, FAULT_STACK, FAULT_GENERAL };
+
+/* 512 bytes, which every pipe passes in one piece. */
+struct reply {
+    uint32_t kind;
+    uint32_t argument;
+    int64_t value;
+    char text[496];
+};
+
+#endif

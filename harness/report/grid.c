@@ -1,0 +1,160 @@
+#include "harness/report/grid.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "harness/report/style.h"
+#include "harness/text.h"
+
+enum column {
+    ROW,
+    PROBLEM,
+    DEVICE,
+    DESCRIPTION,
+    VERDICT,
+    CPE,
+    INTERVAL,
+    SPEEDUP,
+    FLOOR_RATIO,
+    FIGURES,
+    COLUMNS
+};
+
+enum { WIDEST_DESCRIPTION = 32, WIDEST_CELL = 120 };
+
+struct line {
+    char cells[COLUMNS][sizeof((struct entry *)0)->description];
+    enum style styles[COLUMNS];
+};
+
+#define SET(line, column, ...) snprintf((line)->cells[column], sizeof *(line)->cells, __VA_ARGS__)
+
+static const struct line heading = {
+    .cells = {"row", "problem", "on", "description", "verdict", "CPE", "95% interval", "speed-up",
+              "x floor", ""},
+    .styles = {STYLE_BOLD, STYLE_BOLD, STYLE_BOLD, STYLE_BOLD, STYLE_BOLD, STYLE_BOLD, STYLE_BOLD,
+               STYLE_BOLD, STYLE_BOLD}};
+
+static void fill_figures(struct line *line, const struct entry *entry)
+{
+    const struct cpe_summary *timing = &entry->timing;
+    int decimals = style_decimals(timing->cpe);
+    SET(line, CPE, "%.*f", decimals, timing->cpe);
+    SET(line, INTERVAL, "%.*f-%.*f", decimals, timing->low, decimals, timing->high);
+    if (!isnan(entry->speedup))
+        SET(line, SPEEDUP, "%.*fx", style_decimals(entry->speedup), entry->speedup);
+    if (!isnan(entry->floor_ratio))
+        SET(line, FLOOR_RATIO, "%.*f", style_decimals(entry->floor_ratio), entry->floor_ratio);
+
+    char *cell = line->cells[FIGURES];
+    for (int i = 0; i < MAX_FIGURES && entry->problem->figure_names[i]; i++)
+        snprintf(cell + strlen(cell), sizeof *line->cells - strlen(cell), "%s%s %.3g",
+                 i ? ", " : "", entry->problem->figure_names[i], entry->figures[i]);
+}
+
+static void fill(struct line *line, const struct entry *entry)
+{
+    enum verdict verdict = entry->outcome.verdict;
+    memset(line, 0, sizeof *line);
+    if (entry_is_from(entry, "student"))
+        SET(line, ROW, "%u%s", entry->index, entry->graded ? " *" : "");
+    else
+        SET(line, ROW, "%s", entry->table->source);
+    SET(line, PROBLEM, "%s", entry_problem_name(entry));
+    SET(line, DEVICE, "%s", entry->problem ? device_name(entry->device) : "");
+    SET(line, DESCRIPTION, "%s", entry->description);
+    SET(line, VERDICT, "%s", verdict_name(verdict));
+    line->styles[VERDICT] = verdict == VERDICT_OK        ? STYLE_GREEN
+                            : verdict == VERDICT_SKIPPED ? STYLE_YELLOW
+                                                         : STYLE_RED;
+    if (verdict == VERDICT_OK)
+        fill_figures(line, entry);
+}
+
+static int width_of(const struct line *line, int column)
+{
+    return text_print(NULL, line->cells[column],
+                      column == DESCRIPTION ? WIDEST_DESCRIPTION : WIDEST_CELL);
+}
+
+static void print_line(FILE *file, const struct line *line, const int widths[])
+{
+    int gap = 0; /* owed until the next cell, so that no line ends in spaces */
+    for (int column = 0; column < COLUMNS; column++) {
+        int padding = widths[column] - width_of(line, column);
+        bool is_number = column >= CPE && column < FIGURES;
+        gap += is_number ? padding : 0;
+        if (*line->cells[column]) {
+            fprintf(file, "%*s", gap, "");
+            gap = 0;
+            style_set(file, line->styles[column]);
+            text_print(file, line->cells[column], widths[column]);
+            style_set(file, STYLE_PLAIN);
+        }
+        gap += 2 + (is_number ? 0 : padding);
+    }
+    fputc('\n', file);
+}
+
+/* The student needs no list of the yardsticks that could not run. */
+static bool is_shown(const struct entry *entry)
+{
+    return report_includes(entry) &&
+           !(entry_is_yardstick(entry) && entry->outcome.verdict == VERDICT_SKIPPED);
+}
+
+static void print_entry(FILE *file, const struct entry *entry, const int widths[], bool *gap_owed)
+{
+    struct line line;
+    fill(&line, entry);
+    if (*gap_owed)
+        fputc('\n', file);
+    *gap_owed = false;
+    print_line(file, &line, widths);
+}
+
+static bool same_race(const struct entry *a, const struct entry *b)
+{
+    return is_shown(a) && is_shown(b) && entry_is_yardstick(a) && entry_is_yardstick(b) &&
+           a->problem == b->problem && a->device == b->device;
+}
+
+/* Those of one problem and device go together. */
+static void print_yardsticks(FILE *file, const struct run *run, const int widths[], bool gap_owed)
+{
+    for (const struct entry *first = run->entries; first; first = first->next) {
+        const struct entry *earlier = run->entries;
+        while (earlier != first && !same_race(earlier, first))
+            earlier = earlier->next;
+        for (const struct entry *entry = first; earlier == first && entry; entry = entry->next)
+            if (same_race(first, entry))
+                print_entry(file, entry, widths, &gap_owed);
+    }
+}
+
+void grid_print(FILE *file, const struct run *run)
+{
+    int widths[COLUMNS];
+    for (int column = 0; column < COLUMNS; column++)
+        widths[column] = width_of(&heading, column);
+    for (const struct entry *entry = run->entries; entry; entry = entry->next) {
+        if (!is_shown(entry))
+            continue;
+        struct line line;
+        fill(&line, entry);
+        for (int column = 0; column < COLUMNS; column++)
+            if (width_of(&line, column) > widths[column])
+                widths[column] = width_of(&line, column);
+    }
+
+    print_line(file, &heading, widths);
+    const struct entry *previous = NULL;
+    for (const struct entry *entry = run->entries; entry; entry = entry->next) {
+        if (!is_shown(entry) || entry_is_yardstick(entry))
+            continue;
+        bool gap_owed = previous && previous->table != entry->table;
+        print_entry(file, entry, widths, &gap_owed);
+        previous = entry;
+    }
+    print_yardsticks(file, run, widths, previous != NULL);
+}

@@ -1,0 +1,9 @@
+/* The aligned table of entries. */
+#ifndef HARNESS_REPORT_GRID_H
+#define HARNESS_REPORT_GRID_H
+
+#include "harness/report/report.h"
+
+void grid_print(FILE *file, const struct run *run);
+
+#endif

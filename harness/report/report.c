@@ -1,0 +1,82 @@
+#include "harness/report/report.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "harness/fail.h"
+#include "harness/judge/progress.h"
+#include "harness/text.h"
+
+static bool is_stdout(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+/* Leaves an existing file as it is, and no new one behind. */
+static void check_destination(const char *path)
+{
+    if (!path || is_stdout(path))
+        return;
+    struct stat status;
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd >= 0) {
+        close(fd);
+        unlink(path);
+    } else if (errno != EEXIST || access(path, W_OK) != 0) {
+        fail_system("cannot write %s", path);
+    } else if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+        fail("cannot write %s: it is a folder", path);
+    }
+}
+
+void report_check_destinations(const struct options *options)
+{
+    if (options->json && options->samples && strcmp(options->json, options->samples) == 0)
+        fail("--json and --samples cannot both write %s", options->json);
+    check_destination(options->json);
+    check_destination(options->samples);
+}
+
+static void write_to(const char *path, void (*format)(FILE *, const struct run *),
+                     const struct run *run)
+{
+    if (!path)
+        return;
+    FILE *file = is_stdout(path) ? stdout : fopen(path, "we");
+    if (!file)
+        fail_system("cannot write %s", path);
+    format(file, run);
+    if (fflush(file) != 0 || ferror(file) || (file != stdout && fclose(file) != 0))
+        fail_system("cannot write %s", is_stdout(path) ? "the report" : path);
+}
+
+void report(const struct run *run)
+{
+    progress_clear();
+    write_to(run->options.json, report_json, run);
+    write_to(run->options.samples, report_samples, run);
+    if (!is_stdout(run->options.json) && !is_stdout(run->options.samples))
+        write_to("-", report_table, run);
+}
+
+void report_list(const struct run *run)
+{
+    int width = 0;
+    for (const struct entry *entry = run->entries; entry; entry = entry->next)
+        if (report_includes(entry) && (int)strlen(entry_problem_name(entry)) > width)
+            width = (int)strlen(entry_problem_name(entry));
+    for (const struct entry *entry = run->entries; entry; entry = entry->next) {
+        if (!report_includes(entry))
+            continue;
+        printf("%-8s %3u  %-*s  ", entry->table->source, entry->index, width,
+               entry_problem_name(entry));
+        text_print(stdout, entry->description, INT_MAX);
+        if (entry->outcome.verdict != VERDICT_OK)
+            printf(" (%s)", verdict_name(entry->outcome.verdict));
+        putchar('\n');
+    }
+}

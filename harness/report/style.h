@@ -1,0 +1,18 @@
+/* Colour, where it is wanted, and numbers at a sensible precision. */
+#ifndef HARNESS_REPORT_STYLE_H
+#define HARNESS_REPORT_STYLE_H
+
+#include <stdio.h>
+
+enum style { STYLE_PLAIN = 0, STYLE_BOLD = 1, STYLE_RED = 31, STYLE_GREEN = 32, STYLE_YELLOW = 33 };
+
+/* Does nothing unless the file is a terminal and NO_COLOR is unset or empty. */
+void style_set(FILE *file, enum style style);
+
+void style_print(FILE *file, enum style style, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* The decimals that give a positive number three significant digits, for "%.*f". */
+int style_decimals(double number);
+
+#endif

@@ -1,0 +1,80 @@
+#!/bin/sh
+# Runs every row of a worker alone under a tool. Fails if a row is wrong or the tool objects.
+#
+# usage: each-row.sh valgrind|sanitize|compute-sanitizer|gprof WORKER
+set -u
+tool=$1
+worker=$2
+SKIPPED=77 NEEDS_GPU=78 TIMED_OUT=124 ILLEGAL_INSTRUCTION=132
+
+need() {
+    command -v "$1" >/dev/null || { echo "$1 is not installed; $2" >&2; exit 2; }
+}
+
+alone() {
+    timeout --foreground "$ROW_SECONDS" "$@" --row "$row" </dev/null
+}
+
+run_valgrind() {
+    alone valgrind --quiet --error-exitcode=1 --track-origins=yes --leak-check=full \
+        --errors-for-leak-kinds=definite,indirect --show-leak-kinds=definite,indirect \
+        --sigill-diagnostics=no --log-file="$worker.log" "$worker" --heap
+    code=$?
+    # A row that is right on the real processor has met an instruction that Valgrind lacks.
+    if [ $code = $ILLEGAL_INSTRUCTION ] && alone "$worker" >/dev/null; then
+        echo "row $row: NOT CHECKED: Valgrind cannot run its instructions (AVX-512?); use make sanitize"
+        return $SKIPPED
+    fi
+    cat "$worker.log"
+    return $code
+}
+
+run_sanitize() {
+    UBSAN_OPTIONS=print_stacktrace=1 alone "$worker" --heap
+}
+
+run_compute_sanitizer() {
+    alone "$worker" >/dev/null 2>&1
+    [ $? = $NEEDS_GPU ] || return $SKIPPED
+    need compute-sanitizer "it comes with the CUDA toolkit"
+    alone compute-sanitizer --tool memcheck --error-exitcode 1 --print-limit 3 "$worker" --gpu &&
+        alone compute-sanitizer --tool racecheck --error-exitcode 1 --print-limit 3 "$worker" --gpu
+}
+
+run_gprof() {
+    GMON_OUT_PREFIX="$worker.gmon" alone "$worker" --seconds 1
+}
+
+case $tool in
+valgrind) need valgrind "make deps installs it" ;;
+gprof) need gprof "it comes with binutils" && rm -f "$worker".gmon.* ;;
+esac
+
+if [ -e "$worker.unbuilt" ]; then
+    sed 's/^reason/skipped/' "$worker.unbuilt"
+    exit 0
+fi
+rows=$(GMON_OUT_PREFIX="$worker.count" "$worker" --count) || exit 1
+rm -f "$worker".count.*
+[ "$rows" != 0 ] || { echo "rc_fun_tab has no rows" >&2; exit 1; }
+
+failed=
+row=0
+while [ $row -lt "$rows" ]; do
+    "run_$(echo "$tool" | tr - _)"
+    case $? in
+    0 | "$SKIPPED" | "$NEEDS_GPU") ;;
+    "$TIMED_OUT") echo "row $row: no answer in $ROW_SECONDS s" && failed="$failed $row" ;;
+    *) failed="$failed $row" ;;
+    esac
+    row=$((row + 1))
+done
+
+if [ "$tool" = gprof ]; then
+    set -- "$worker".gmon.*
+    [ -e "$1" ] || { echo "no CPU row ran, so there is no profile" >&2; exit 1; }
+    gprof --brief "$worker" "$@" | sed '/Index by function name/,$d'
+    exit 0
+fi
+[ -z "$failed" ] || { echo "$tool: errors in row(s)$failed" >&2; exit 1; }
+echo "$tool: no errors"

@@ -1,0 +1,23 @@
+/* The worker's use of the GPU. gpu.c is the real one; gpu_absent.c stands in without CUDA.
+ * A function that returns text gives NULL on success and otherwise the error. */
+#ifndef HARNESS_WORKER_GPU_H
+#define HARNESS_WORKER_GPU_H
+
+#include <stddef.h>
+
+/* While this is set, a table's call to CUDA lands in rowcol_needs_gpu (see gpu_gate.S). */
+extern int rowcol_gpu_barred;
+
+/* Creates the context and names the device. */
+const char *gpu_open(char *name, size_t size);
+
+/* Waits until the device is idle, and gives any error that is pending. */
+const char *gpu_finish(void);
+
+const char *gpu_allocate(void **pointer, size_t bytes);
+const char *gpu_copy(void *to, const void *from, size_t bytes);
+
+/* Pushes whatever was there out of the device's cache. */
+const char *gpu_evict(void);
+
+#endif

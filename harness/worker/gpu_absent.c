@@ -1,0 +1,29 @@
+#include "harness/worker/gpu.h"
+
+static const char absent[] = "this table was built without CUDA";
+
+const char *gpu_open(char *name, size_t size)
+{
+    *name = '\0';
+    return absent;
+}
+
+const char *gpu_finish(void)
+{
+    return absent;
+}
+
+const char *gpu_allocate(void **pointer, size_t bytes)
+{
+    return absent;
+}
+
+const char *gpu_copy(void *to, const void *from, size_t bytes)
+{
+    return absent;
+}
+
+const char *gpu_evict(void)
+{
+    return absent;
+}

@@ -1,0 +1,36 @@
+/* Detects which rows use the GPU.
+ *
+ * seal-table.sh points each call that a table makes to CUDA at a gate, and lists the functions in
+ * GATED. A barred gate ends the worker; an open one jumps on with the arguments untouched, which
+ * is why this is assembly. */
+
+.macro gate name
+    .globl rowcol_gate_\name
+    .type rowcol_gate_\name, %function
+rowcol_gate_\name:
+#if defined(__x86_64__)
+    cmpl $0, rowcol_gpu_barred(%rip)
+    je \name\()@PLT
+    lea no_objection(%rip), %rdi
+    jmp rowcol_needs_gpu
+#else
+    adrp x16, rowcol_gpu_barred
+    ldr w16, [x16, :lo12:rowcol_gpu_barred]
+    cbnz w16, 1f
+    b \name
+1:  adrp x0, no_objection
+    add x0, x0, :lo12:no_objection
+    b rowcol_needs_gpu
+#endif
+.endm
+
+    .text
+.irp name, GATED
+    gate \name
+.endr
+
+    .section .rodata
+no_objection:
+    .byte 0
+
+    .section .note.GNU-stack, "", %progbits

@@ -1,0 +1,15 @@
+/* The two ways to run a worker. Each returns the process's exit code. */
+#ifndef HARNESS_WORKER_MODES_H
+#define HARNESS_WORKER_MODES_H
+
+#include "harness/protocol.h"
+
+/* For the judge. */
+int serve(void);
+_Noreturn void serve_skip(enum reply_kind kind, const char *why);
+
+/* Alone on one row, for gdb, gprof, Valgrind and the sanitizers. */
+int solo(int argc, char **argv);
+_Noreturn void solo_skip(enum reply_kind kind, const char *why);
+
+#endif

@@ -1,0 +1,91 @@
+#include "harness/worker/runner.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "clock.h"
+#include "harness/fail.h"
+#include "harness/worker/gpu.h"
+#include "harness/worker/skip.h"
+
+/* Not set before main, so that a global's constructor may use CUDA. */
+int rowcol_gpu_barred;
+
+unsigned table_row_count(void)
+{
+    unsigned count = 0;
+    while (count < rowcol_table_length && rc_fun_tab[count].f)
+        count++;
+    return count;
+}
+
+const char *runner_bind(struct runner *runner, unsigned row, const int fds[],
+                        enum placement placement, bool on_heap)
+{
+    const struct problem *problem = problem_find(rc_fun_tab[row].rc_type);
+    if (!problem)
+        fail("the type of row %u is not COL, ROWCOL or any other problem", row);
+    if (problem->on_device && !runner->on_gpu)
+        rowcol_needs_gpu("");
+    runner->problem = problem;
+    runner->function = (entry_function)rc_fun_tab[row].f;
+    rowcol_gpu_barred = !runner->on_gpu;
+
+    const char *error = NULL;
+    for (int i = 0; !error && i < problem_argument_count(problem); i++) {
+        size_t bytes = argument_bytes(&problem->arguments[i]);
+        buffer_attach(&runner->shared[i], fds[i], bytes, placement,
+                      problem->arguments[i].role == ARGUMENT_INPUT);
+        if (problem->on_device)
+            error = gpu_allocate(&runner->arguments[i], bytes);
+        else if (!on_heap)
+            runner->arguments[i] = runner->shared[i].data;
+        else if (posix_memalign(&runner->arguments[i], BUFFER_ALIGNMENT, bytes) != 0)
+            fail("out of memory");
+    }
+    return error;
+}
+
+static const char *copy(const struct runner *runner, void *to, const void *from, size_t bytes)
+{
+    if (runner->problem->on_device)
+        return gpu_copy(to, from, bytes);
+    if (to != from)
+        memcpy(to, from, bytes);
+    return NULL;
+}
+
+const char *runner_before(struct runner *runner, bool cold)
+{
+    const struct problem *problem = runner->problem;
+    const char *error = NULL;
+    for (int i = 0; !error && i < problem_argument_count(problem); i++)
+        error = copy(runner, runner->arguments[i], runner->shared[i].data, runner->shared[i].bytes);
+    if (!error && problem->before)
+        problem->before(problem, runner->arguments);
+    if (!error && cold && problem->on_device)
+        error = gpu_evict();
+    return !error && runner->on_gpu ? gpu_finish() : error;
+}
+
+const char *runner_call(struct runner *runner, int64_t *ticks)
+{
+    uint64_t start = clock_ticks();
+    runner->problem->call(runner->problem, runner->function, runner->arguments);
+    const char *error = runner->on_gpu ? gpu_finish() : NULL;
+    *ticks = (int64_t)(clock_ticks() - start);
+    return error;
+}
+
+const char *runner_after(struct runner *runner)
+{
+    const struct problem *problem = runner->problem;
+    const char *error = NULL;
+    if (problem->after)
+        problem->after(problem, runner->arguments);
+    for (int i = 0; !error && i < problem_argument_count(problem); i++)
+        if (problem->arguments[i].role == ARGUMENT_OUTPUT)
+            error =
+                copy(runner, runner->shared[i].data, runner->arguments[i], runner->shared[i].bytes);
+    return error;
+}

@@ -1,0 +1,130 @@
+/* The worker's side of protocol.h. */
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "harness/fail.h"
+#include "harness/worker/gpu.h"
+#include "harness/worker/modes.h"
+#include "harness/worker/runner.h"
+
+enum { HANDLER_STACK_BYTES = 1 << 16 };
+
+static struct runner runner;
+static uintptr_t stack_top, stack_reach;
+
+static void send_reply(const struct reply *reply)
+{
+    if (write(REPLY_FD, reply, sizeof *reply) != (ssize_t)sizeof *reply)
+        _exit(EXIT_HARNESS_FAILED);
+}
+
+static void set_text(struct reply *reply, enum reply_kind kind, const char *text)
+{
+    reply->kind = kind;
+    snprintf(reply->text, sizeof reply->text, "%s", text);
+}
+
+void serve_skip(enum reply_kind kind, const char *why)
+{
+    struct reply reply = {0};
+    set_text(&reply, kind, why);
+    send_reply(&reply);
+    _exit(EXIT_ALL_RIGHT);
+}
+
+/* Only this process learns the address of a fault. */
+static void report_fault(int signal, siginfo_t *fault, void *context)
+{
+    uintptr_t address = (uintptr_t)fault->si_addr;
+    struct reply reply = {.kind = REPLY_FAULT, .value = (int64_t)address};
+    if (fault->si_code == SI_KERNEL)
+        reply.argument = FAULT_GENERAL;
+    else if (stack_top - address < stack_reach)
+        reply.argument = FAULT_STACK;
+    for (uint32_t i = 0; i < MAX_ARGUMENTS; i++)
+        if (runner.shared[i].data && buffer_is_near(&runner.shared[i], fault->si_addr))
+            reply = (struct reply){.kind = REPLY_BAD_ACCESS,
+                                   .argument = i,
+                                   .value = (int64_t)(address - (uintptr_t)runner.shared[i].data)};
+    send_reply(&reply);
+    _exit(EXIT_ENTRY_FAILED);
+}
+
+static void catch_faults(void)
+{
+    static char handler_stack[HANDLER_STACK_BYTES]; /* the fault may be a stack overflow */
+    struct sigaction action = {.sa_sigaction = report_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
+    sigaction(SIGSEGV, &action, NULL);
+
+    /* A large local array can land far past the stack's limit. */
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_STACK, &limit);
+    stack_top = (uintptr_t)__builtin_frame_address(0);
+    stack_reach = limit.rlim_cur == RLIM_INFINITY ? 0 : limit.rlim_cur + 4 * sizeof(matrix_t) + 65536;
+}
+
+static void describe_row(unsigned row, struct reply *reply)
+{
+    if (row >= table_row_count()) {
+        reply->kind = REPLY_END;
+        for (unsigned long i = row; i < rowcol_table_length; i++)
+            reply->value += i == row || rc_fun_tab[i].f;
+        return;
+    }
+    set_text(reply, REPLY_ROW, rc_fun_tab[row].descr ? rc_fun_tab[row].descr : "");
+    reply->value = rc_fun_tab[row].rc_type;
+}
+
+static const char *bind_row(const struct request *request)
+{
+    int fds[MAX_ARGUMENTS];
+    for (int i = 0; i < MAX_ARGUMENTS; i++)
+        fds[i] = FIRST_ARGUMENT_FD + i;
+    return runner_bind(&runner, request->row, fds, request->placement, false);
+}
+
+static const char *obey(const struct request *request, struct reply *reply)
+{
+    switch ((enum request_kind)request->kind) {
+    case REQUEST_ROW:
+        describe_row(request->row, reply);
+        return NULL;
+    case REQUEST_OPEN_GPU:
+        runner.on_gpu = true;
+        return gpu_open(reply->text, sizeof reply->text);
+    case REQUEST_BIND:
+        return bind_row(request);
+    case REQUEST_BEFORE:
+        return runner_before(&runner, request->cold);
+    case REQUEST_CALL:
+        return runner_call(&runner, &reply->value);
+    case REQUEST_AFTER:
+        return runner_after(&runner);
+    }
+    fail("unknown request %u", request->kind);
+}
+
+int serve(void)
+{
+    setvbuf(stdout, NULL, _IOLBF, 0); /* so that a line printed before a crash is seen */
+    catch_faults();
+    for (;;) {
+        struct request request;
+        ssize_t got = read(REQUEST_FD, &request, sizeof request);
+        if (got < 0 && errno == EINTR)
+            continue;
+        if (got != (ssize_t)sizeof request)
+            return EXIT_ALL_RIGHT;
+
+        struct reply reply = {.kind = REPLY_DONE};
+        const char *error = obey(&request, &reply);
+        if (error)
+            set_text(&reply, REPLY_CUDA_ERROR, error);
+        fflush(stdout);
+        send_reply(&reply);
+    }
+}

@@ -1,0 +1,98 @@
+# From a table's source to its worker:
+#
+#   staged/T.c, T.cu    clean copies of its files (harness/stage/main.c)
+#   staged/T.kind       c, cuda (CUDA in the .c file) or unbuilt (that, and no nvcc)
+#   tables/T.c.o        compiled with the students' flags
+#   tables/T.cu.o       the same, or stubs that skip its rows when CUDA is not built
+#   tables/T.o          both, exporting only the table (harness/stage/seal-table.sh)
+#   workers/T           that, linked with the harness
+
+# A file's name is taken as it is typed, dollar signs and all.
+unexport SRC CUDA_SRC
+TABLE_C_student := $(if $(value SRC),$(value SRC),rowcol.c)
+TABLE_CUDA_student := $(or $(value CUDA_SRC),$(wildcard rowcol_cuda.cu))
+
+# SRC leaves rowcol_cuda.cu out, but a copy of the starter still names its functions.
+ifneq ($(value SRC),)
+LEFT_OUT_student := $(if $(value CUDA_SRC),,SRC leaves out rowcol_cuda.cu; name it with CUDA_SRC=)
+endif
+
+STAGED := $(BUILD)/staged
+STAGE := $(EMULATOR) $(BUILD)/stage
+
+kind = $(shell cat $(STAGED)/$(1).kind)
+folder_of = "$$(dirname -- $(call quote,$(1)))"
+
+# The lab's rowcol.h is in the staged folder, so it wins over any copy beside the student's file.
+table_cc = $(CC) $(LENIENCE) $(TABLE_FLAGS) $(CFLAGS) $(VARIANT_FLAGS) $(TABLE_VARIANT_FLAGS) \
+    -DROWCOL_N=$(N) -iquote $(call folder_of,$(1)) -iquote . -idirafter .
+table_nvcc = $(NVCC) $(NVCCFLAGS) $(CUDA_ARCH) -lineinfo -x cu -DROWCOL_N=$(N) \
+    $(call host_flags,$(TABLE_FLAGS) $(CFLAGS) $(VARIANT_FLAGS) $(TABLE_VARIANT_FLAGS)) \
+    -I $(call folder_of,$(1)) -I .
+
+$(STAGED)/rowcol.h: rowcol.h
+	@mkdir -p $(@D) && { echo '#line 1 "rowcol.h"'; cat $<; } >$@
+
+$(TABLES:%=$(STAGED)/%.c): $(STAGED)/%.c: $(BUILD)/stage FORCE | $(STAGED)/rowcol.h
+	@$(call update,$(STAGE) table $(ENCODING) $(call quote,$(TABLE_C_$*)))
+
+$(TABLES:%=$(STAGED)/%.cu): $(STAGED)/%.cu: $(BUILD)/stage FORCE | $(STAGED)/rowcol.h
+	@$(call update,$(STAGE) source $(ENCODING) $(call quote,$(or $(TABLE_CUDA_$*),/dev/null)) \
+	    && echo '/* $(LEFT_OUT_$*) */')
+
+# CUDA under `#if 0` leaves a file plain C. Under `#ifdef __CUDACC__`, it is CUDA where that runs.
+$(TABLES:%=$(STAGED)/%.kind): $(STAGED)/%.kind: $(STAGED)/%.c $(STAMPS)/tables
+	@if ! $(STAGE) mentions-cuda - $<; then echo c; \
+	elif [ -n '$(CUDA_ON)' ] && grep -q __CUDACC__ $<; then echo cuda; \
+	elif $(call table_cc,$(TABLE_C_$*)) -fsyntax-only $< 2>/dev/null; then echo c; \
+	else echo $(if $(HAVE_NVCC),cuda,unbuilt); fi >$@
+
+compile_c = $(call step,CC,$(TABLE_C_$*)) $(call table_cc,$(TABLE_C_$*)) $<
+compile_cuda = $(call step,NVCC,$(TABLE_C_$*)) $(call table_nvcc,$(TABLE_C_$*)) $<
+compile_unbuilt = @mkdir -p $(@D) && $(call table_cc,.) harness/stage/unbuilt.c
+
+compile_cuda_file = $(call step,NVCC,$(TABLE_CUDA_$*)) \
+    $(call table_nvcc,$(TABLE_CUDA_$*)) -MMD -MP -c $< -o $@
+compile_stubs = @mkdir -p $(@D) && \
+    $(STAGE) stubs '$(LEFT_OUT_$*)' $< >$@.c && $(CC) -w -fno-builtin -iquote . -c $@.c -o $@
+
+# A worker needs the CUDA runtime if it may open the GPU or its .c file holds CUDA.
+link_c = $(CC) $(CFLAGS) $(HARNESS_CFLAGS) $(VARIANT_FLAGS) -Wl,--gc-sections
+link_cuda = $(NVCC) $(CUDA_ARCH) $(call host_flags,$(CFLAGS) $(HARNESS_CFLAGS) $(VARIANT_FLAGS)) \
+    -Xlinker --gc-sections
+note_unbuilt = $(if $(filter unbuilt,$(call kind,$*)), \
+    echo 'reason: the whole file; it holds CUDA and nvcc is not installed' >,rm -f) $@.unbuilt
+
+# $(call worker_rules,FOLDER,TABLES,WITH_CUDA): mk/checkers.mk builds its variants with these too.
+define worker_rules
+$(1)/%.o: %.c $(STAMPS)/project
+	$$(call step,CC,$$<) $$(CC) $$(PROJECT_CFLAGS) $$(VARIANT_FLAGS) $$(EXTRA_CFLAGS) \
+	    -DROWCOL_N=$(N) -MMD -MP -c $$< -o $$@
+
+$(call objects,$(1),$(PROBLEM_SOURCES) harness/worker/serve.c): $(STAMPS)/n
+
+$(2:%=$(1)/tables/%.c.o): $(1)/tables/%.c.o: $(STAGED)/%.c $(STAGED)/%.kind $(STAMPS)/tables
+	$$(compile_$$(call kind,$$*)) -MMD -MP -c -o $$@
+
+$(2:%=$(1)/tables/%.cu.o): $(1)/tables/%.cu.o: $(STAGED)/%.cu $(STAMPS)/tables
+	$$(if $$(and $(3),$$(TABLE_CUDA_$$*),$$(if $$(LEFT_OUT_$$*),,yes)),$$(compile_cuda_file),$$(compile_stubs))
+
+$(2:%=$(1)/tables/%.o): $(1)/tables/%.o: $(1)/tables/%.c.o $(1)/tables/%.cu.o \
+    harness/stage/seal-table.sh harness/worker/gpu_gate.S
+	@CC=$$(call quote,$$(CC)) sh harness/stage/seal-table.sh $$@ $$(filter %.o,$$^)
+
+$(2:%=$(1)/workers/%): $(1)/workers/%: $(1)/tables/%.o $(STAMPS)/link \
+    $(call objects,$(1),$(WORKER_SOURCES) $(SHARED_SOURCES) $(PROBLEM_SOURCES) \
+    harness/worker/$(if $(3),gpu.c,gpu_absent.c)) $(BUILD)/libcsapp.a
+	$$(call step,LINK,$$@) $$(if $(3)$$(filter cuda,$$(call kind,$$*)),$$(link_cuda),$$(link_c)) \
+	    $$(filter %.o %.a,$$^) $$(LDLIBS) -lm -lpthread -o $$@
+	@$$(note_unbuilt)
+endef
+
+$(eval $(call worker_rules,$(BUILD),$(TABLES),$(CUDA_ON)))
+$(foreach table,$(TABLES),$(eval $(BUILD)/tables/$(table).o: $(TABLE_OBJECTS_$(table))))
+
+# The judge starts the workers and reads about.txt, but is linked with neither.
+$(BUILD)/driver: $(call objects,$(BUILD),$(JUDGE_SOURCES) $(SHARED_SOURCES) $(PROBLEM_SOURCES)) \
+    $(BUILD)/libcsapp.a $(STAMPS)/link | $(TABLES:%=$(BUILD)/workers/%) $(BUILD)/about.txt
+	$(call step,LINK,$@) $(CC) $(HARNESS_CFLAGS) $(filter %.o %.a,$^) -lm -o $@

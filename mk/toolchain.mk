@@ -1,0 +1,75 @@
+# What this machine can build with, and the stamps that rebuild things when a setting changes.
+
+comma := ,
+quote = '$(subst ','\'',$(1))'
+
+# Begins a recipe, and names the step if a person is watching.
+step = $(if $(V),,@[ ! -t 1 ] || printf '  %-5s %s\n' $(1) $(call quote,$(2));) mkdir -p $(@D) &&
+
+# Rewrites a target only if the text differs, so that its time says when it last changed.
+update = mkdir -p $(@D) && { $(1); } >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
+
+LARGEST_N := 32768
+ifneq ($(shell case $(call quote,$(N)) in (''|0*|*[!0-9]*|??????*) ;; \
+    (*) [ $(call quote,$(N)) -le $(LARGEST_N) ] && echo ok;; esac),ok)
+$(error N must be a whole number from 1 to $(LARGEST_N), not '$(N)')
+endif
+ifneq ($(filter-out 0 1,$(CUDA)),)
+$(error CUDA must be 0 or 1, not '$(CUDA)')
+endif
+ifneq ($(words $(BUILD)),1)
+$(error BUILD must be one path without spaces, not '$(BUILD)')
+endif
+
+COMPILER := $(shell $(CC) --version 2>/dev/null | sed 1q)
+ARCH := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
+accepted = $(shell $(CC) -Werror $(1) -E -x c /dev/null >/dev/null 2>&1 && echo $(1))
+
+# A cross build runs its workers through this, for example qemu-aarch64.
+EMULATOR =
+
+NVCC := $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
+HAVE_NVCC := $(if $(NVCC),$(shell command -v $(NVCC)))
+GPU := $(if $(HAVE_NVCC),$(shell nvidia-smi -L 2>/dev/null | sed -n 's/^GPU [0-9]*: //p'))
+ifeq ($(CUDA),0)
+NO_CUDA := CUDA=0 was given
+else ifeq ($(HAVE_NVCC),)
+NO_CUDA := nvcc is not installed
+$(if $(CUDA),$(error CUDA=1 needs nvcc, which is not installed))
+else ifeq ($(CUDA)$(GPU),)
+NO_CUDA := this machine has no NVIDIA GPU
+else
+NO_CUDA :=
+endif
+CUDA_ON := $(if $(NO_CUDA),,yes)
+CUDA_COMPILER := $(if $(HAVE_NVCC),$(shell $(NVCC) --version | sed -n 's/.*release.*V/nvcc /p'))
+CUDA_ARCH := $(if $(GPU),-arch=native)
+host_flags = $(foreach flag,$(1),-Xcompiler $(subst $(comma),\\$(comma),$(flag)))
+
+# The project's own code. HARNESS_CFLAGS is the part to override, with -Werror or a sanitizer.
+HARNESS_CFLAGS = -O2 -g
+PROJECT_CFLAGS = -std=gnu11 -D_GNU_SOURCE -iquote . -Wall -Wextra -Wshadow -Wno-unused-parameter \
+    $(HARNESS_CFLAGS)
+PROJECT_NVCCFLAGS = -std=c++17 -O2 -lineinfo $(CUDA_ARCH) -I. -Xcompiler -fPIC,-Wall \
+    $(if $(filter -Werror,$(HARNESS_CFLAGS)),-Werror all-warnings)
+
+# What every table gets beside CFLAGS. Old hand-ins lean on what new compilers refuse by default.
+# Unused functions are dropped, so a leftover main may call things that no longer exist.
+LENIENCE := -std=gnu11 -fgnu89-inline $(addprefix -Wno-error=,implicit-function-declaration \
+    implicit-int int-conversion incompatible-pointer-types return-type) \
+    $(call accepted,-Wno-error=return-mismatch)
+TABLE_FLAGS := -g -fwrapv -fno-lto -ffunction-sections
+
+# -march=native means something else on each machine that shares a home folder.
+PROCESSOR := $(shell grep -m 3 -E '^(model|flags|Features|CPU part)' /proc/cpuinfo | cksum)
+
+STAMPS := $(BUILD)/stamps
+STAMP_project = $(COMPILER) $(CC) $(PROJECT_CFLAGS) $(MAKEFILES_SUM)
+STAMP_cuda = $(NVCC) $(CUDA_COMPILER) $(GPU) $(NO_CUDA) $(PROJECT_NVCCFLAGS)
+STAMP_n = $(N)
+STAMP_tables = $(foreach part,project cuda n,$(STAMP_$(part))) $(PROCESSOR) $(CFLAGS) $(NVCCFLAGS)
+STAMP_link = $(STAMP_project) $(STAMP_cuda) $(CFLAGS) $(LDLIBS) $(PROBLEM_SOURCES)
+MAKEFILES_SUM = $(shell cat $(filter-out %.d,$(MAKEFILE_LIST)) | cksum)
+
+$(STAMPS)/%: FORCE
+	@$(call update,printf '%s\n' $(call quote,$(STAMP_$*)))

@@ -1,0 +1,40 @@
+/* The floor's table: ways to read the matrix and do no more. The report keeps the fastest. */
+#include "harness/on_device.h"
+#include "reference/paths.h"
+#include "rowcol.h"
+
+static void read_1(matrix_t M, vector_t rowsum, vector_t colsum)
+{
+    *colsum = cpu_path(0)->read(*M, (size_t)N * N, 1);
+}
+
+static void read_4(matrix_t M, vector_t rowsum, vector_t colsum)
+{
+    *colsum = cpu_path(0)->read(*M, (size_t)N * N, 4);
+}
+
+static void read_8(matrix_t M, vector_t rowsum, vector_t colsum)
+{
+    *colsum = cpu_path(0)->read(*M, (size_t)N * N, 8);
+}
+
+/* These are in floor_cuda.cu. */
+void cuda_copy(matrix_t M, vector_t rowsum, vector_t colsum);
+void cuda_read(matrix_t M, vector_t rowsum, vector_t colsum);
+void device_read(matrix_t M, vector_t rowsum, vector_t colsum);
+
+rc_fun_rec rc_fun_tab[] = {
+    {read_1, COL, "read as 1 stream"},
+    {read_4, COL, "read as 4 streams"},
+    {read_8, COL, "read as 8 streams"},
+    {read_1, ROWCOL, "read as 1 stream"},
+    {read_4, ROWCOL, "read as 4 streams"},
+    {read_8, ROWCOL, "read as 8 streams"},
+    {cuda_copy, COL, "pinned copy"},
+    {cuda_read, COL, "pinned read in place"},
+    {cuda_copy, ROWCOL, "pinned copy"},
+    {cuda_read, ROWCOL, "pinned read in place"},
+    COL_DEVICE_ROW(device_read, "read"),
+    ROWCOL_DEVICE_ROW(device_read, "read"),
+    {NULL, ROWCOL, NULL},
+};

@@ -1,0 +1,39 @@
+/* The read floor: every cell is loaded once and added to a register, and nothing is stored. */
+#include "reference/lanes.h"
+
+enum { TOTALS = 8 }; /* enough that no add waits for another */
+
+ALWAYS_INLINE int read_streams(const int *cells, size_t count, size_t streams)
+{
+    size_t step = TOTALS / streams * LINE;
+    size_t length = count / (TOTALS * LINE) * step;
+    lanes totals[TOTALS];
+    UNROLLED
+    for (size_t t = 0; t < TOTALS; t++)
+        totals[t] = (lanes){0};
+
+    for (size_t i = 0; i < length; i += step) {
+        UNROLLED
+        for (size_t t = 0; t < TOTALS; t++) {
+            const int *line = cells + t % streams * length + i + t / streams * LINE;
+            UNROLLED
+            for (size_t k = 0; k < LINE; k += LANES)
+                totals[t] += load(line + k);
+        }
+    }
+
+    uint32_t total = 0;
+    UNROLLED
+    for (size_t t = 0; t < TOTALS; t++)
+        total += add_lanes(totals[t]);
+    for (size_t i = streams * length; i < count; i++)
+        total += (uint32_t)cells[i];
+    return (int)total;
+}
+
+int PATH_FUNCTION(floor_read)(const int *cells, size_t count, int streams)
+{
+    return streams == 8   ? read_streams(cells, count, 8)
+           : streams == 4 ? read_streams(cells, count, 4)
+                          : read_streams(cells, count, 1);
+}
