@@ -93,6 +93,7 @@ $(eval $(call worker_rules,$(BUILD),$(TABLES),$(CUDA_ON)))
 $(foreach table,$(TABLES),$(eval $(BUILD)/tables/$(table).o: $(TABLE_OBJECTS_$(table))))
 
 # The judge starts the workers and reads about.txt, but is linked with neither.
-$(BUILD)/driver: $(call objects,$(BUILD),$(JUDGE_SOURCES) $(SHARED_SOURCES) $(PROBLEM_SOURCES)) \
-    $(BUILD)/libcsapp.a $(STAMPS)/link | $(TABLES:%=$(BUILD)/workers/%) $(BUILD)/about.txt
-	$(call step,LINK,$@) $(CC) $(HARNESS_CFLAGS) $(filter %.o %.a,$^) -lm -o $@
+DRIVER_OBJECTS := $(call objects,$(BUILD),$(JUDGE_SOURCES) $(SHARED_SOURCES) $(PROBLEM_SOURCES)) \
+    $(BUILD)/libcsapp.a
+$(BUILD)/driver: $(DRIVER_OBJECTS) $(STAMPS)/link | $(TABLES:%=$(BUILD)/workers/%) $(BUILD)/about.txt
+	$(call step,LINK,$@) $(CC) $(HARNESS_CFLAGS) $(DRIVER_OBJECTS) -lm -o $@

@@ -1,0 +1,31 @@
+"""Runs the parts of the benchmark that are named, or all of them."""
+
+import argparse
+from pathlib import Path
+
+from bench import cpu, gpu, lab
+
+PARTS = {
+    "cpu": cpu.run,
+    "gpu": gpu.run,
+    "clock": lab.clock,
+    "steadiness": lab.steadiness,
+    "edit": lab.edit_to_result,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
+    parser.add_argument("--build", type=Path, default=Path("build"), help=argparse.SUPPRESS)
+    parser.add_argument("parts", nargs="*", help=", ".join(PARTS))
+    options = parser.parse_args()
+    if unknown := [part for part in options.parts if part not in PARTS]:
+        parser.error(f"no part is called {unknown[0]!r}; choose from {', '.join(PARTS)}")
+
+    machine = lab.measure(lab.make_driver(options.build, "CUDA=0"), "--seconds", "0.1")["machine"]
+    print(f"{machine['cpu']}, at {machine['core_ghz']:.2f} GHz\n{machine['compiler']}")
+    for part in options.parts or PARTS:
+        PARTS[part](options.build)
+
+
+main()

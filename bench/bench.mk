@@ -1,0 +1,27 @@
+# `make bench`. The peers get the best flags for this machine; the yardsticks stay as shipped.
+
+.PHONY: bench
+
+PEER_FLAGS = -O3 -march=native -fwrapv -falign-functions=64 -falign-loops=64 -DNDEBUG -fPIC \
+    -iquote . $(call accepted,-mprefer-vector-width=512)
+EIGEN := $(firstword $(wildcard /usr/include/eigen3 /usr/local/include/eigen3))
+
+$(BUILD)/bench/yardsticks.o: EXTRA_CFLAGS := -fPIC
+
+$(BUILD)/bench/loops.o: bench/loops.c bench/peers.h $(STAMPS)/tables
+	$(call step,CC,$<) $(CC) $(PEER_FLAGS) -c $< -o $@
+
+$(BUILD)/bench/eigen.o: bench/eigen.cpp bench/peers.h $(STAMPS)/tables
+	$(call step,CXX,$<) $(CXX) $(PEER_FLAGS) -isystem $(EIGEN) -c $< -o $@
+
+$(BUILD)/bench/cpu.so: $(addprefix $(BUILD)/bench/,yardsticks.o loops.o $(if $(EIGEN),eigen.o)) \
+    $(BUILD)/clock.o $(CPU_KERNELS)
+	$(call step,LINK,$@) $(if $(EIGEN),$(CXX),$(CC)) -shared $^ -o $@
+
+$(BUILD)/bench/gpu.so: $(BUILD)/bench/gpu_yardsticks.cu.o $(GPU_KERNELS)
+	$(call step,LINK,$@) $(NVCC) $(CUDA_ARCH) -shared $^ -o $@
+
+BENCH_LIBRARIES := $(BUILD)/bench/cpu.so $(if $(CUDA_ON),$(BUILD)/bench/gpu.so)
+
+bench: $(BENCH_LIBRARIES) ## race the expert against its peers, and check the lab's speed targets
+	@$(PYTHON) -m bench --build $(BUILD) $(ARGS)

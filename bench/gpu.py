@@ -1,0 +1,89 @@
+"""The CUDA expert beside its floors, the starter, PyTorch, CuPy and JAX."""
+
+import ctypes
+from collections.abc import Sequence
+from pathlib import Path
+
+from bench import lab, report
+from bench.gpu_peers import PEERS, installed_rivals
+from bench.race import Cells, Rival, aligned, compiled_call, race, random_matrix
+
+PROBLEMS = {"COL": (0,), "ROWCOL": (0, 1)}
+
+
+class Yardsticks:
+    """gpu_yardsticks.cu."""
+
+    def __init__(self, build: Path) -> None:
+        self.timer = ctypes.CDLL(str(build / "bench/cpu.so"))
+        self.library = library = ctypes.CDLL(str(build / "bench/gpu.so"))
+        library.gpu_error.restype = library.gpu_name.restype = ctypes.c_char_p
+        library.gpu_allocate.restype = ctypes.c_void_p
+        library.gpu_allocate.argtypes = [ctypes.c_size_t, ctypes.c_int]
+        library.gpu_copy.argtypes = [ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t]
+
+    def check(self) -> None:
+        if error := self.library.gpu_error():
+            raise SystemExit(f"CUDA: {error.decode()}")
+
+    def upload(self, array: Cells, pinned_host: bool) -> int:
+        address: int = self.library.gpu_allocate(array.nbytes, pinned_host)
+        self.library.gpu_copy(address, array.ctypes.data, array.nbytes)
+        self.check()
+        return address
+
+    def download(self, address: int, n: int) -> Cells:
+        array = aligned(n)
+        self.library.gpu_copy(array.ctypes.data, address, array.nbytes)
+        return array
+
+    def race(self, matrix: Cells, axes: Sequence[int], from_host: bool) -> dict[str, float]:
+        n = len(matrix)
+        cells = self.upload(matrix, from_host)
+        sums = [self.upload(aligned(n), from_host) for _ in axes]
+        arguments = (n, cells, sums[1] if len(sums) > 1 else None, sums[0])
+
+        def rival(name: str, symbol: str) -> Rival:
+            return Rival(name, compiled_call(self.timer, self.library[symbol], *arguments))
+
+        expert = rival("expert", "host_expert" if from_host else "device_expert")
+        expert.results = lambda: [self.download(address, n) for address in sums]
+        floor = rival("pinned copy", "host_copy") if from_host else rival("floor", "device_floor")
+        seconds = race([expert, floor, *installed_rivals(matrix, axes, from_host)], matrix, axes, 2)
+        self.check()
+        report.times(seconds)
+        return seconds
+
+
+def host_to_host(yardsticks: Yardsticks, build: Path) -> None:
+    matrix = random_matrix(512)
+    graded = lab.measure(lab.make_driver(build), "--seconds", "2")
+    for problem, axes in PROBLEMS.items():
+        report.heading(f"CUDA, host to host, {problem}, N = 512")
+        seconds = yardsticks.race(matrix, axes, from_host=True)
+        report.at_most("expert / pinned copy", seconds["expert"] / seconds["pinned copy"], 1.25)
+        speedup = lab.find(graded, "expert", problem, "cuda")["speedup"]
+        report.at_least("starter / expert, by the driver", speedup, 7)
+        for peer in PEERS:
+            report.lead_over(peer, seconds, 3 if peer == "PyTorch" else None)
+
+
+def on_device(yardsticks: Yardsticks) -> None:
+    matrix = random_matrix(16384)
+    for problem, axes in PROBLEMS.items():
+        report.heading(f"CUDA, data on the device, {problem}, N = 16384")
+        seconds = yardsticks.race(matrix, axes, from_host=False)
+        report.at_most("expert / floor", seconds["expert"] / seconds["floor"], 1.05)
+        for peer in PEERS:
+            report.lead_over(peer, seconds, 1.9 if problem == "ROWCOL" else None)
+
+
+def run(build: Path) -> None:
+    yardsticks = Yardsticks(build) if (build / "bench/gpu.so").exists() else None
+    name = yardsticks and yardsticks.library.gpu_name()
+    if not yardsticks or not name:
+        report.heading("CUDA: not run, as it needs nvcc and a GPU")
+        return
+    report.heading(f"GPU: {name.decode()}")
+    host_to_host(yardsticks, build)
+    on_device(yardsticks)

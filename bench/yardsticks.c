@@ -1,0 +1,30 @@
+#include "bench/peers.h"
+#include "clock.h"
+#include "reference/paths.h"
+
+void expert_sums(const int *cells, size_t n, int *rowsum, int *colsum)
+{
+    cpu_path(0)->sums(cells, n, rowsum, colsum);
+}
+
+void floor_1_stream(const int *cells, size_t n, int *rowsum, int *colsum)
+{
+    *colsum = cpu_path(0)->read(cells, n * n, 1);
+}
+
+void floor_4_streams(const int *cells, size_t n, int *rowsum, int *colsum)
+{
+    *colsum = cpu_path(0)->read(cells, n * n, 4);
+}
+
+void floor_8_streams(const int *cells, size_t n, int *rowsum, int *colsum)
+{
+    *colsum = cpu_path(0)->read(cells, n * n, 8);
+}
+
+double time_sums(sums_function *sums, const int *cells, size_t n, int *rowsum, int *colsum)
+{
+    double start = clock_seconds();
+    sums(cells, n, rowsum, colsum);
+    return clock_seconds() - start;
+}

@@ -1,0 +1,26 @@
+#!/bin/sh
+# Installs what `make check`, `make lint` and `make bench` need, except CUDA and the GPU peers.
+set -eu
+
+packages="build-essential clang clang-format clang-tidy libeigen3-dev python3-venv qemu-user
+    shellcheck valgrind"
+[ "$(uname -m)" = aarch64 ] || packages="$packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
+
+missing=
+for package in $packages; do
+    dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
+        missing="$missing $package"
+done
+
+if [ -n "$missing" ] && ! command -v apt-get >/dev/null; then
+    echo "There is no apt-get here, so install the equivalents of these yourself:$missing" >&2
+elif [ -n "$missing" ]; then
+    as_root=$([ "$(id -u)" = 0 ] || echo sudo)
+    $as_root apt-get update -qq
+    # shellcheck disable=SC2086 # a list of words
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $missing >/dev/null
+fi
+
+# With the system's packages, so that the benchmark finds a PyTorch, CuPy or JAX that is there.
+[ -x .venv/bin/pip ] || python3 -m venv --system-site-packages .venv
+.venv/bin/python -m pip install --quiet --disable-pip-version-check -r mk/requirements.txt

@@ -1,0 +1,25 @@
+#!/bin/sh
+# Every linter, on every file that git does not ignore. `make lint` sets PYTHON and NVCC.
+set -eu
+
+# The sample hand-ins keep their authors' habits.
+files() {
+    git ls-files --cached --others --exclude-standard -- "$@" ':!tests/handins'
+}
+
+tidy() {
+    xargs -P "$(nproc)" -I {} clang-tidy --quiet {} -- -iquote . -fno-caret-diagnostics "$@"
+}
+
+files '*.c' '*.h' '*.cu' '*.cuh' '*.cpp' | xargs clang-format --dry-run --Werror
+files '*.c' ':!harness/worker/gpu.c' | tidy -std=gnu11 -D_GNU_SOURCE -DLANES=4 -DPATH=sse2
+files '*.cpp' | tidy -std=c++17 -isystem /usr/include/eigen3
+# clang-tidy cannot parse current CUDA C++; `make check` compiles it with warnings as errors.
+if [ -n "$NVCC" ]; then
+    echo harness/worker/gpu.c | tidy -isystem "$(dirname "$(realpath "$NVCC")")/../include"
+fi
+files '*.sh' .ci/run | xargs shellcheck
+"$PYTHON" -m ruff format --check --quiet
+"$PYTHON" -m ruff check --quiet
+"$PYTHON" -m mypy --no-error-summary
+echo "lint: clean"

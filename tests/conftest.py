@@ -1,0 +1,34 @@
+import pytest
+from lab import Lab, has_gpu, succeed
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory):
+    return Lab(tmp_path_factory.mktemp("lab"))
+
+
+@pytest.fixture
+def starter(lab):
+    succeed(lab.make())
+    return lab
+
+
+@pytest.fixture(scope="session")
+def cuda_lab(tmp_path_factory):
+    return Lab(tmp_path_factory.mktemp("cuda"), CUDA=1, HARNESS_CFLAGS="-O2 -g -Werror")
+
+
+def pytest_collection_modifyitems(items):
+    if not has_gpu():
+        for item in items:
+            if item.get_closest_marker("gpu"):
+                item.add_marker(pytest.mark.skip(reason="needs a GPU"))
+
+
+def pytest_unconfigure(config):
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter:
+        passed, failed, errors, skipped = (
+            len(reporter.stats.get(kind, [])) for kind in ("passed", "failed", "error", "skipped")
+        )
+        print(f"{passed} passed, {failed + errors} failed, {skipped} skipped")

@@ -1,0 +1,82 @@
+"""The Makefile."""
+
+import re
+import shutil
+
+import pytest
+from lab import ROOT, hand_in, run, succeed
+
+
+def built_files(lab):
+    return {path: path.stat().st_mtime_ns for path in lab.build.rglob("*") if path.is_file()}
+
+
+def rebuilt_by(lab, **settings):
+    before = built_files(lab)
+    succeed(lab.make(**settings))
+    changed = {path for path, time in built_files(lab).items() if before.get(path) != time}
+    return {str(path.relative_to(lab.build)) for path in changed}
+
+
+def test_only_what_changed_is_rebuilt(starter):
+    assert rebuilt_by(starter) == set()
+
+    changed = rebuilt_by(starter, SRC=starter.write(hand_in()))
+    assert "workers/student" in changed
+    assert not {"driver", "workers/baseline"} & changed
+
+    assert {"workers/student", "workers/baseline", "driver"} <= rebuilt_by(starter, N=64)
+    changed = rebuilt_by(starter, N=64, CFLAGS="-O1")
+    assert {"tables/student.c.o", "tables/baseline.c.o"} <= changed
+    assert "reference/expert_portable.o" not in changed
+    assert starter.drive().json["machine"]["flags"] == "-O1"
+
+
+def test_going_back_to_an_older_file_rebuilds(lab):
+    older = lab.write(hand_in('{columns, COL, "older"},'), "older.c")
+    newer = lab.write(hand_in('{columns, COL, "newer"},'), "newer.c")
+    for path in (newer, older):
+        assert lab.judge(path).entries()[0]["description"] == path.stem
+
+
+@pytest.mark.parametrize(
+    ("settings", "says"),
+    [
+        ({"N": "0"}, "N must be a whole number from 1 to 32768"),
+        ({"N": "32769"}, "N must be"),
+        ({"N": "5l2"}, "N must be"),
+        ({"N": "010"}, "N must be"),
+        ({"CUDA": "yes"}, "CUDA must be 0 or 1"),
+        ({"CUDA": "1", "NVCC": ""}, "needs nvcc"),
+        ({"SRC": "missing.c"}, "cannot read missing.c"),
+        ({"SRC": "tests"}, "cannot read tests"),
+        ({"CUDA_SRC": "missing.cu"}, "cannot read missing.cu"),
+        ({"ENCODING": "KLINGON", "SRC": "/bin/sh"}, "no encoding called KLINGON"),
+    ],
+)
+def test_bad_settings_are_refused(lab, settings, says):
+    result = lab.make("test", **settings)
+    assert result.returncode != 0
+    assert says in result.stderr
+
+
+def test_help_lists_every_target(lab):
+    listed = set(re.findall(r"^  ([a-z.]+) ", succeed(lab.make("help")).stdout, re.MULTILINE))
+    phony = re.search(r"^\.PHONY: (.*)", lab.make("-p", "help").stdout, re.MULTILINE).group(1)
+    assert listed == set(phony.split()) - {"FORCE"} | {"libcsapp.a"}
+
+
+def test_a_fresh_copy_in_an_awkward_folder_works_and_cleans_up(tmp_path):
+    folder = tmp_path / "my lab's 实验"
+    shutil.copytree(
+        ROOT, folder, ignore=shutil.ignore_patterns(".*", "build", "driver", "libcsapp.a")
+    )
+    before = set(folder.rglob("*"))
+    result = run("make", "-j2", "test", "libcsapp.a", "NVCC=", "ARGS=--seconds 0.05", cwd=folder)
+    assert succeed(result).stderr == ""
+    assert result.stdout.startswith("rowcol lab")
+    assert "CUDA rows skipped: nvcc is not installed" in result.stdout
+    assert (folder / "libcsapp.a").exists()
+    succeed(run(folder / "driver", "--list", cwd=tmp_path))
+    succeed(run("make", "clean", cwd=folder))
+    assert set(folder.rglob("*")) == before

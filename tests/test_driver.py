@@ -1,0 +1,140 @@
+"""The driver's options, scores and JSON."""
+
+import csv
+import json
+import math
+
+import pytest
+from lab import ROOT, hand_in, run, succeed
+
+FIGURES = ("cpe", "cpe_low", "cpe_high", "ns")
+THREE_ROWS = '{gpu, COL, "first"}, {columns, COL, "second"}, {columns, COL, "third"},'
+GPU_ROW = 'void rowcol_needs_gpu(const char *); void gpu() { rowcol_needs_gpu(""); }'
+
+
+def test_json_follows_schema_1(starter):
+    report = starter.drive("--seed", "7")
+    top = report.json
+    assert (report.code, top["schema"], top["n"], top["seed"]) == (0, 1, 512, 7)
+    assert isinstance(top["noisy"], bool)
+    assert top["machine"]["gpu"] is None
+    for fact in ("cpu", "compiler", "flags"):
+        assert top["machine"][fact] in report.text
+    assert "seed 7" in report.text
+
+    ran = sorted((e["source"], e["problem"]) for e in top["entries"] if e["status"] == "ok")
+    sources = ("baseline", "expert", "floor", "student")
+    assert ran == [(source, problem) for source in sources for problem in ("COL", "ROWCOL")]
+    for entry in top["entries"]:
+        if entry["device"] == "cpu":
+            assert 0 < entry["cpe_low"] <= entry["cpe"] <= entry["cpe_high"]
+            assert entry["ns"] > 0
+        else:
+            assert (entry["status"], entry["detail"]) == ("skipped", "CUDA=0 was given")
+            assert [entry[figure] for figure in FIGURES] == [None] * 4
+    assert list(top["scores"]) == ["COL", "ROWCOL", "COL_CUDA", "ROWCOL_CUDA"]
+    assert (top["scores"]["COL_CUDA"]["points"], top["scores"]["COL_CUDA"]["max"]) == (None, 100)
+
+
+@pytest.mark.parametrize("function", ["c_sum", "rc_sum"])
+def test_the_starter_is_the_baseline_instruction_for_instruction(starter, function):
+    def code(table):
+        listing = run("objdump", "-s", f"-j.text.{function}", starter.build / f"tables/{table}.o")
+        return succeed(listing).stdout.partition("Contents of")[2]
+
+    assert code("student") == code("baseline") != ""
+
+
+def test_points_come_from_the_yardsticks_of_the_same_run(lab):
+    report = lab.judge(ROOT / "bench/halfway.c")
+    for index, name in enumerate(("COL", "ROWCOL")):
+        mine, baseline, expert, floor = (
+            report.entries(source)[index] for source in ("student", "baseline", "expert", "floor")
+        )
+        speedup, best = baseline["cpe"] / mine["cpe"], baseline["cpe"] / expert["cpe"]
+        expected = 0 if speedup < 1.15 else min(100, 100 * math.log(speedup) / math.log(best))
+        assert report.points()[name] == pytest.approx(expected, abs=0.051)
+        assert mine["speedup"] == pytest.approx(speedup)
+        assert mine["floor_ratio"] == pytest.approx(mine["cpe"] / floor["cpe"])
+
+
+def test_the_course_may_fix_the_yardsticks_and_the_curve(starter):
+    fixed = ("--fixed", "COL=1000000,100000", "--fixed", "ROWCOL=0.0002,0.0001")
+    report = starter.drive("--curve", "classic", *fixed)
+    assert (report.points()["COL"], report.points()["ROWCOL"]) == (120, 0)
+    assert report.json["scores"]["COL"]["max"] == 120
+
+
+def test_only_keeps_the_chosen_rows_and_does_not_change_which_is_graded(lab):
+    report = lab.judge(hand_in(THREE_ROWS, GPU_ROW), "--only", "second")
+    assert [(e["source"], e["problem"], e["device"]) for e in report.json["entries"]] == [
+        (source, "COL", "cpu") for source in ("student", "baseline", "expert", "floor")
+    ]
+    assert report.json["scores"]["COL"]["index"] == 1
+    assert report.points()["ROWCOL"] == 0
+
+    report = lab.drive("--only", "third")
+    assert (report.statuses(), report.points()["COL"]) == (["ok"], None)
+
+    report = lab.drive("--only", "expert")
+    assert {entry["source"] for entry in report.json["entries"]} == {"expert"}
+    assert report.points()["COL"] is None
+
+
+def test_list_names_rows_and_all_reaches_the_rest(starter):
+    headline = succeed(run(starter.driver, "--list")).stdout
+    assert "student    1  ROWCOL  row and column sums\n" in headline
+    assert "COL_DEVICE" not in headline
+    assert "COL_DEVICE" in succeed(run(starter.driver, "--list", "--all")).stdout
+
+
+def test_json_can_replace_the_table_and_the_samples_support_it(starter):
+    path = starter.folder / "samples.csv"
+    result = succeed(run(starter.driver, "--seconds", "0.1", "--json", "-", "--samples", path))
+    expert = next(e for e in json.loads(result.stdout)["entries"] if e["source"] == "expert")
+    with path.open() as file:
+        rows = [r for r in csv.DictReader(file) if (r["source"], r["index"]) == ("expert", "0")]
+    used = rows if len(rows) == expert["samples"] else [r for r in rows if r["quiet"] == "1"]
+    cycles = sorted(float(row["cycles"]) for row in used)
+    assert len(cycles) == expert["samples"]
+    assert cycles[len(cycles) // 10] / 512**2 == pytest.approx(expert["cpe"], rel=1e-4)
+
+
+@pytest.mark.parametrize("n", [1, 17, 1000])
+def test_other_sizes(lab, n):
+    report = lab.judge(ROOT / "rowcol.c", N=n)
+    assert (report.code, report.json["n"], report.statuses()[:2]) == (0, n, ["ok", "ok"])
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        ("--seconds nan", "--seconds takes a number"),
+        ("--seconds 0", "--seconds takes a number"),
+        ("--seconds 1,5", "--seconds takes a number"),
+        ("--seed -1", "--seed takes a whole number"),
+        ("--seed 99999999999999999999", "--seed takes a whole number"),
+        ("--cache hot", "warm or cold"),
+        ("--curve bell", "log or classic"),
+        ("--fixed ROW=2,1", "name of a score"),
+        ("--fixed COL=1,2", "CREF above CBEST"),
+        ("--only nothing-has-this", "no row matches"),
+        ("--row 9", "no row matches"),
+        ("--json /no/such/folder/out.json", "cannot write"),
+        ("--json /", "cannot write"),
+        ("--json /dev/full --seconds 0.01", "No space left"),
+        ("--json", "requires an argument"),
+        ("--fast", "--help lists the options"),
+        ("mine.c", "make test SRC="),
+    ],
+)
+def test_bad_options_are_refused(starter, options, says):
+    result = run(starter.driver, *options.split())
+    assert (result.returncode, result.stdout) == (2, "")
+    assert says in result.stderr
+
+
+def test_a_failed_run_leaves_an_earlier_result_alone(starter):
+    path = starter.write("earlier", "kept.json")
+    assert run(starter.driver, "--json", path, "--only", "nothing-has-this").returncode == 2
+    assert path.read_text() == "earlier"

@@ -1,0 +1,117 @@
+"""The C unit tests, and the whole lab, under each compiler and architecture."""
+
+import platform
+from pathlib import Path
+
+import pytest
+from lab import ENTRIES, ENVIRONMENT, Lab, needs, run, succeed
+
+SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all"
+AARCH64 = {
+    "CC": "aarch64-linux-gnu-gcc",
+    "AR": "aarch64-linux-gnu-ar",
+    "CFLAGS": "-O2",
+    "HARNESS_CFLAGS": "-O2 -Werror -static",
+    "EMULATOR": "qemu-aarch64",
+}
+STRICT = "-O2 -Wall -Wextra -Wno-unused-parameter -Werror"
+TOOLCHAINS = [
+    pytest.param({"CC": "gcc", "HARNESS_CFLAGS": "-O2 -Werror", "CFLAGS": STRICT}, id="gcc"),
+    pytest.param(
+        {"CC": "clang", "HARNESS_CFLAGS": "-O2 -Werror", "CFLAGS": STRICT},
+        id="clang",
+        marks=needs("clang"),
+    ),
+    pytest.param({"CC": "gcc", "HARNESS_CFLAGS": f"-O1 -g {SANITIZERS}"}, id="sanitizers"),
+    pytest.param(AARCH64, id="aarch64", marks=needs("aarch64-linux-gnu-gcc", "qemu-aarch64")),
+]
+
+
+@pytest.fixture(scope="module", params=TOOLCHAINS)
+def toolchain(request, tmp_path_factory):
+    return Lab(tmp_path_factory.mktemp("toolchain"), **request.param)
+
+
+def launcher(lab):
+    return lab.settings.get("EMULATOR", "").split()
+
+
+def build_unit(lab, name):
+    program = lab.build / "tests/unit" / name
+    succeed(lab.make(program))
+    return program
+
+
+@pytest.mark.parametrize("name", ["classic", "statistics"])
+def test_timing_library(toolchain, name):
+    succeed(run(*launcher(toolchain), build_unit(toolchain, name)))
+
+
+def test_every_path_of_the_expert_is_right(toolchain):
+    paths = succeed(run(*launcher(toolchain), build_unit(toolchain, "cpu_paths"))).stdout.split()
+    if launcher(toolchain) or platform.machine() == "aarch64":
+        assert paths == ["neon", "portable"]
+    else:
+        flags = Path("/proc/cpuinfo").read_text().split()
+        wide = [name for name, flag in (("avx512", "avx512f"), ("avx2", "avx2")) if flag in flags]
+        assert paths == [*wide, "sse2", "portable"]
+
+
+@needs("qemu-x86_64")
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 build")
+def test_an_old_processor_gets_a_path_that_it_can_run(lab):
+    result = succeed(run("qemu-x86_64", "-cpu", "Nehalem", build_unit(lab, "cpu_paths")))
+    assert result.stdout.split() == ["sse2", "portable"]
+
+
+@pytest.mark.parametrize("cache", ["warm", "cold"])
+def test_the_starter_builds_without_a_warning_and_runs(toolchain, cache):
+    assert succeed(toolchain.make()).stderr == ""
+    report = toolchain.drive("--cache", cache, launcher=launcher(toolchain))
+    assert (report.code, report.json["cache"]) == (0, cache)
+    assert report.statuses() == ["ok", "ok", "skipped", "skipped"]
+    assert all(entry["cpe"] > 0 for entry in report.entries("expert") if entry["device"] == "cpu")
+
+
+def test_faults_are_caught(toolchain):
+    succeed(toolchain.make(SRC=ENTRIES / "runaway.c", CFLAGS="-O2"))
+    report = toolchain.drive("--only", "writes", launcher=launcher(toolchain))
+    verdicts = [entry["verdict"] for entry in report.entries()]
+    assert (report.code, verdicts) == (1, ["wrote to input", "out of bounds", "out of bounds"])
+
+
+def test_a_call_to_cuda_is_detected(toolchain):
+    library = toolchain.write("int cudaFree(void *memory) { return memory != 0; }\n", "cuda.c")
+    source = ENTRIES / "calls_cuda.c"
+    succeed(toolchain.make(SRC=source, LDLIBS=library))
+    report = toolchain.drive(launcher=launcher(toolchain))
+    assert [(entry["device"], entry["status"]) for entry in report.entries()] == [
+        ("cuda", "skipped"),
+        ("cpu", "ok"),
+    ]
+
+
+@pytest.mark.parametrize("step", [0, -1], ids=["stuck", "backward"])
+@pytest.mark.parametrize("good_readings", [0, 300])
+def test_a_broken_clock_is_an_error_and_never_a_score(lab, good_readings, step):
+    driver = lab.build / "driver-with-broken-clock"
+    succeed(lab.make(driver))
+    path = lab.folder / "never.json"
+    clock = {"GOOD_READINGS": str(good_readings), "STEP": str(step)}
+    result = run(driver, "--json", path, env={**ENVIRONMENT, **clock})
+    assert (result.returncode, result.stdout, path.exists()) == (2, "", False)
+    assert "clock is stuck or ran backward" in result.stderr
+
+
+@pytest.mark.parametrize("compiler", ["gcc -x c", "g++ -x c++"])
+def test_libcsapp_links_on_its_own(lab, compiler):
+    program = """
+        #include "cpe.h"
+        #include "lsquare.h"
+        static void work(int count) { for (volatile int i = 0; i < count;) i = i + 1; }
+        int main(void) { return !(measure_function(work, 100000) > 0); }
+    """
+    library, binary = lab.build / "libcsapp.a", lab.folder / "uses-csapp"
+    succeed(lab.make(library))
+    succeed(run(*compiler.split(), "-I.", lab.write(program), "-x", "none", library, "-o", binary))
+    succeed(run(binary))

@@ -1,0 +1,155 @@
+/* From samples to a CPE, a choice of clock and points, on scripted times. */
+#include "cpe.h"
+#include "harness/judge/curve.h"
+#include "harness/judge/handoff.h"
+#include "harness/random.h"
+#include "tests/unit/expect.h"
+
+static const struct clock_core QUIET = {.ticks_per_cycle = 0.5, .crowding = 1};
+static const struct clock_core CROWDED = {.ticks_per_cycle = 0.5, .crowding = 1.4};
+
+/* Adds `count` samples, from `ticks` up to `ticks + range`, in a scrambled order. */
+static void add(struct fcyc_series *series, int count, double ticks, double range,
+                struct clock_core core)
+{
+    for (int i = 0; i < count; i++)
+        EXPECT(fcyc_record(series, ticks + range * (i * 37 % 100) / 100, core, core));
+}
+
+static struct cpe_summary summarize_and_clear(struct fcyc_series *series)
+{
+    struct cpe_summary summary = cpe_summarize(series, 100);
+    fcyc_free(series);
+    return summary;
+}
+
+static void test_quantile(void)
+{
+    struct fcyc_series series = {0};
+    EXPECT(isnan(summarize_and_clear(&series).cpe));
+
+    add(&series, 1200, 1000, 100, QUIET);
+    struct cpe_summary steady = summarize_and_clear(&series);
+    EXPECT_NEAR(steady.cpe, 20.2);
+    EXPECT_NEAR(steady.ticks, 1010);
+    EXPECT(steady.low == steady.cpe && steady.high == steady.cpe && steady.quiet);
+
+    /* Neither a long burst of load nor a few flukes move it. */
+    add(&series, 600, 5000, 3000, QUIET);
+    add(&series, 10, 1, 0, QUIET);
+    add(&series, 590, 1000, 0, QUIET);
+    EXPECT_NEAR(summarize_and_clear(&series).cpe, 20);
+
+    /* One lucky stretch can, and the interval owns up to it. */
+    add(&series, 1050, 1000, 0, QUIET);
+    add(&series, 150, 700, 0, QUIET);
+    struct cpe_summary lucky = summarize_and_clear(&series);
+    EXPECT(lucky.cpe == 14 && lucky.low == 14 && lucky.high == 20);
+}
+
+static void test_interval_covers_the_truth(void)
+{
+    struct random random = {1};
+    int covered = 0;
+    for (int trial = 0; trial < 200; trial++) {
+        struct fcyc_series series = {0};
+        for (int i = 0; i < 600; i++)
+            add(&series, 1, 1000 + (double)random_below(&random, 1000), 0, QUIET);
+        struct cpe_summary summary = summarize_and_clear(&series);
+        covered += summary.low <= 22 && 22 <= summary.high;
+    }
+    EXPECT(covered >= 180);
+}
+
+static void test_quiet_samples(void)
+{
+    struct fcyc_series series = {0};
+    add(&series, 500, 800, 0, CROWDED); /* a column walk really can gain from a busy neighbour */
+    add(&series, 100, 1000, 0, QUIET);
+    struct cpe_summary summary = summarize_and_clear(&series);
+    EXPECT(summary.cpe == 20 && summary.samples == 100 && summary.quiet);
+
+    add(&series, 500, 800, 0, CROWDED);
+    summary = summarize_and_clear(&series);
+    EXPECT(summary.cpe == 16 && summary.samples == 500 && !summary.quiet);
+
+    EXPECT(fcyc_record(&series, 900, QUIET, (struct clock_core){0.4, 1}));
+    EXPECT(!series.samples[0].quiet);
+    EXPECT_NEAR(series.samples[0].cycles, 2000);
+    EXPECT(!fcyc_record(&series, NAN, QUIET, QUIET) && !fcyc_record(&series, -1, QUIET, QUIET));
+    EXPECT(!fcyc_record(&series, 900, QUIET, (struct clock_core){NAN, NAN}));
+    fcyc_free(&series);
+}
+
+/* The CPE of an entry that the judge saw take 11000 ticks, with a handoff of 1000 +- 200. */
+static double reported(double claimed_ticks, bool *by_judge)
+{
+    struct fcyc_series worker = {0}, judge = {0};
+    add(&worker, 100, claimed_ticks, 0, QUIET);
+    add(&judge, 100, 11000, 0, QUIET);
+    double cpe = handoff_summarize(&worker, &judge, (struct handoff){1000, 200}, 100, by_judge).cpe;
+    fcyc_free(&worker);
+    fcyc_free(&judge);
+    return cpe;
+}
+
+static void test_handoff(void)
+{
+    struct fcyc_series worker = {0}, judge = {0};
+    add(&worker, 100, 5000, 0, QUIET);
+    add(&judge, 100, 6000, 100, QUIET);
+    struct handoff handoff = handoff_measure(&worker, &judge);
+    EXPECT(handoff.cost == 1050 && handoff.spread == 80);
+    fcyc_free(&worker);
+    fcyc_free(&judge);
+
+    bool by_judge;
+    EXPECT(reported(10300, &by_judge) == 206 && !by_judge);
+    EXPECT(reported(9800, &by_judge) == 196 && !by_judge);
+    EXPECT(reported(9799, &by_judge) == 200 && by_judge);
+    EXPECT(reported(1, &by_judge) == 200 && by_judge);
+}
+
+static void test_curves(void)
+{
+    EXPECT(curve_points(CURVE_LOG, 16 / 1.149, 16, 1) == 0);
+    EXPECT_NEAR(curve_points(CURVE_LOG, 8, 16, 1), 25);
+    EXPECT(curve_points(CURVE_LOG, 0.5, 16, 1) == 100);
+    EXPECT(curve_points(CURVE_CLASSIC, 11 / 1.99, 11, 1) == 0);
+    EXPECT_NEAR(curve_points(CURVE_CLASSIC, 11 / 6.0, 11, 1), 60);
+    EXPECT_NEAR(curve_points(CURVE_CLASSIC, 1, 11, 1), 110);
+    EXPECT(curve_points(CURVE_CLASSIC, 0.5, 11, 1) == 120);
+    EXPECT(curve_points(CURVE_LOG, 1, 1, 2) == 0 && curve_points(CURVE_LOG, 0.5, 1, 1) == 100);
+}
+
+/* Two tries each of the short chain, the long one and the crowded one, all with 40 ticks of
+ * overhead. An interrupt lengthens one try. */
+static uint64_t probe_clock(void)
+{
+    static const uint64_t spans[] = {520, 520, 90000, 7720, 9264, 9264};
+    static uint64_t now, readings;
+    readings++;
+    return now += readings % 2 ? 1 : spans[readings / 2 - 1];
+}
+
+static void test_probe(void)
+{
+    clock_use(probe_clock);
+    struct clock_core core = clock_probe_core();
+    clock_use(NULL);
+    EXPECT_NEAR(core.ticks_per_cycle, 0.8);
+#if defined(__x86_64__)
+    EXPECT_NEAR(core.crowding, 1.2);
+#endif
+}
+
+int main(void)
+{
+    test_probe();
+    test_quantile();
+    test_interval_covers_the_truth();
+    test_quiet_samples();
+    test_handoff();
+    test_curves();
+    return 0;
+}

@@ -1,0 +1,14 @@
+# The unit tests' programs. tests/*.py build and run them.
+
+UNIT := $(BUILD)/tests/unit
+
+$(UNIT)/classic $(UNIT)/statistics $(UNIT)/cpu_paths: %: %.o $(BUILD)/libcsapp.a
+	$(call step,LINK,$@) $(CC) $(HARNESS_CFLAGS) $(filter %.o,$^) $(filter %.a,$^) -lm -o $@
+$(UNIT)/statistics: $(addprefix $(BUILD)/harness/,fail.o judge/curve.o judge/handoff.o)
+$(UNIT)/cpu_paths: $(CPU_KERNELS)
+
+$(UNIT)/gpu_kernels: $(UNIT)/gpu_kernels.cu.o $(GPU_KERNELS)
+	$(call step,LINK,$@) $(NVCC) $(CUDA_ARCH) $^ -o $@
+
+$(BUILD)/driver-with-broken-clock: $(UNIT)/broken_clock.o $(DRIVER_OBJECTS) | $(BUILD)/driver
+	$(call step,LINK,$@) $(CC) $(HARNESS_CFLAGS) $^ -lm -o $@
