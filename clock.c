@@ -10,7 +10,7 @@
  * architecture. A crowded link also fills the issue slots beside that step. */
 #if defined(__x86_64__)
 
-#define LINK "imul %0, %0\n"
+#define LINK "imul %k0, %k0\n" /* 32 bits: a wider one takes 5 cycles on Atom cores */
 #define CROWDED_LINK LINK ".rept 10\n nop\n .endr\n" /* 11 of a 4-wide core's 12 slots */
 
 static uint64_t read_counter(void)

@@ -10,7 +10,7 @@
  * very fastest are flukes. */
 static const double QUANTILE = 0.10;
 
-enum { BLOCKS = 12, RESAMPLES = 200, FEWEST_QUIET = 3, QUIET_ONE_IN = 20 };
+enum { BLOCKS = 12, RESAMPLES = 200, ENOUGH_QUIET = 8 };
 
 struct point {
     double cycles;
@@ -65,7 +65,7 @@ struct cpe_summary cpe_summarize(const struct fcyc_series *series, size_t elemen
     size_t quiet = 0;
     for (size_t i = 0; i < series->count; i++)
         quiet += series->samples[i].quiet;
-    summary.quiet = quiet >= FEWEST_QUIET && quiet * QUIET_ONE_IN >= series->count;
+    summary.quiet = quiet >= ENOUGH_QUIET || (quiet >= 3 && 3 * quiet >= series->count);
 
     size_t count = summary.quiet ? quiet : series->count;
     size_t blocks = count < BLOCKS ? count : BLOCKS;

@@ -30,12 +30,13 @@ bool fcyc_record(struct fcyc_series *series, double ticks, struct clock_core bef
         series->capacity = capacity;
     }
     double rate_change = fabs(after.ticks_per_cycle - before.ticks_per_cycle) / ticks_per_cycle;
-    series->samples[series->count++] = (struct fcyc_sample){
-        .ticks = ticks,
-        .cycles = ticks / ticks_per_cycle,
-        .quiet = before.crowding < MOST_CROWDING && after.crowding < MOST_CROWDING &&
-                 rate_change < MOST_RATE_CHANGE,
-    };
+    bool steady = before.crowding < MOST_CROWDING && after.crowding < MOST_CROWDING &&
+                  rate_change < MOST_RATE_CHANGE;
+    series->samples[series->count++] = (struct fcyc_sample){.ticks = ticks,
+                                                            .cycles = ticks / ticks_per_cycle,
+                                                            .round = series->round,
+                                                            .steady = steady,
+                                                            .quiet = steady};
     return true;
 }
 

@@ -14,13 +14,16 @@ extern "C" {
 struct fcyc_sample {
     double ticks;
     double cycles;
-    bool quiet; /* the core was ours alone, at a steady rate, both before and after */
+    unsigned round; /* the series's, when it was taken */
+    bool steady;    /* the core was ours alone and kept its rate, both before and after */
+    bool quiet;     /* starts the same; the caller clears it on other signs of a busy machine */
 };
 
 /* In the order taken. Start from all zeros. */
 struct fcyc_series {
     struct fcyc_sample *samples;
     size_t count, capacity;
+    unsigned round; /* set by the caller, to pair the samples of several series */
 };
 
 /* Adds a span of `ticks` taken between two probes of the core. False if a clock is stuck or ran

@@ -3,7 +3,7 @@
 #include "rowcol.h"
 
 #if defined(__x86_64__)
-#define MULTIPLY "imul %0, %0\n"
+#define MULTIPLY "imul %k0, %k0\n"
 #else
 #define MULTIPLY "mul %0, %0, %0\n"
 #endif

@@ -46,7 +46,7 @@ struct problem {
     unsigned id;   /* a row's rc_type */
     bool headline; /* its yardstick and library rows run without --all */
     bool graded;
-    size_t elements, bytes; /* that one call covers */
+    size_t elements, bytes;                   /* that one call covers */
     struct argument arguments[MAX_ARGUMENTS]; /* up to the first without a name */
     const char *figure_names[MAX_FIGURES];    /* what check reports beside the CPE, if anything */
     const void *details;                      /* for the functions below */

@@ -86,7 +86,8 @@ void text_print_json(FILE *file, const char *text)
 
 void text_print_shell(FILE *file, const char *text)
 {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-";
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-";
     if (*text && !text[strspn(text, plain)]) {
         fputs(text, file);
         return;

@@ -15,7 +15,9 @@ def kernels(cuda_lab):
 
 @pytest.fixture(scope="module")
 def broken(cuda_lab):
-    return cuda_lab.judge(ENTRIES / "gpu.cu", "--only", "student", "--timeout", "3", "--seconds", "1")
+    return cuda_lab.judge(
+        ENTRIES / "gpu.cu", "--only", "student", "--timeout", "3", "--seconds", "1"
+    )
 
 
 def test_all_cuda_compiles_without_a_warning(cuda_lab, kernels):

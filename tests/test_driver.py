@@ -100,6 +100,17 @@ def test_json_can_replace_the_table_and_the_samples_support_it(starter):
     assert cycles[len(cycles) // 10] / 512**2 == pytest.approx(expert["cpe"], rel=1e-4)
 
 
+def test_a_floor_far_slower_than_in_earlier_runs_marks_a_run_noisy(starter):
+    history = starter.build / "floor-history.txt"
+    cpu = starter.drive().json["machine"]["cpu"]
+    history.write_text(f"not a line of history\n10 10 COL N=512 warm on {cpu}\n")
+    report = starter.drive("--seconds", "0.5")
+    history.unlink()
+    assert (report.code, report.json["noisy"]) == (0, True)
+    assert "Noisy:" in report.text
+    assert report.points()["COL"] is not None
+
+
 @pytest.mark.parametrize("n", [1, 17, 1000])
 def test_other_sizes(lab, n):
     report = lab.judge(ROOT / "rowcol.c", N=n)

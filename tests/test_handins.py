@@ -57,7 +57,7 @@ def test_kernels_of_every_shape_may_come_after_their_launch(lab):
         plain(cursor c /* the output */) { *c.at = '}'; }
         template <int STEP> __global__ void generic(int *out) { *out = STEP; }
         __global__ void declared(int) {}
-        static_assert(__LINE__ == 28, "lines keep their numbers");
+        static_assert(__LINE__ == 26, "lines keep their numbers");
     """
     report = lab.judge(hand_in('{launch, COL, "gpu"}, {columns, COL, "cpu"},', code))
     assert report.statuses() == ["skipped", "ok"]

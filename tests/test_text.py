@@ -59,7 +59,14 @@ def table_of(descriptions):
 
 @pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
 def test_every_description_lines_up(lab, locale):
-    texts = ["plain", "列求和（第二版）", "e\u0301", "长" * 40, "a" + "长" * 400, "a\nb\tc\033[2J\u202e"]
+    texts = [
+        "plain",
+        "列求和（第二版）",
+        "e\u0301",
+        "长" * 40,
+        "a" + "长" * 400,
+        "a\nb\tc\033[2J\u202e",
+    ]
     lab.judge(table_of([text.encode() for text in texts] + [b"bad \xff\xc0"]))
     output = run(lab.driver, "--seconds", "0.05", env={**ENVIRONMENT, "LC_ALL": locale}).stdout
     rows = [line for line in output.splitlines() if " cpu " in line and "  ok  " in line]

@@ -42,7 +42,7 @@ def build_unit(lab, name):
     return program
 
 
-@pytest.mark.parametrize("name", ["classic", "statistics"])
+@pytest.mark.parametrize("name", ["classic", "statistics", "noise"])
 def test_timing_library(toolchain, name):
     succeed(run(*launcher(toolchain), build_unit(toolchain, name)))
 

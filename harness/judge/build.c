@@ -51,7 +51,8 @@ void build_read(struct build *build)
                             .cuda_compiler = required(about, "cuda compiler"),
                             .cuda_flags = required(about, "cuda flags"),
                             .no_cuda = required(about, "no cuda"),
-                            .emulator = required(about, "emulator")};
+                            .emulator = required(about, "emulator"),
+                            .history = path_in(folder, "floor-history.txt", "")};
     for (char *name = strtok(names, " "); name; name = strtok(NULL, " "))
         add_table(build, workers, name);
     free(names);

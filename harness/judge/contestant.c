@@ -27,7 +27,8 @@ static bool move_to_gpu(struct contestant *contestant, const char *why_not)
     struct entry *entry = contestant->entry;
     const struct machine *machine = &contestant->run->machine;
     if (entry->device == DEVICE_CUDA || *why_not || !*machine->gpu)
-        outcome_set(&entry->outcome, VERDICT_SKIPPED, "%s", *machine->gpu ? why_not : machine->no_gpu);
+        outcome_set(&entry->outcome, VERDICT_SKIPPED, "%s",
+                    *machine->gpu ? why_not : machine->no_gpu);
     entry->device = DEVICE_CUDA;
     fcyc_free(&entry->by_worker);
     fcyc_free(&entry->by_judge);

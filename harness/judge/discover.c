@@ -21,7 +21,8 @@ static struct entry *append(struct run *run, const struct entry *model)
 
 static void append_row(struct run *run, const struct entry *whole, const struct reply *row)
 {
-    struct entry *entry = append(run, &(struct entry){.table = whole->table, .index = whole->index});
+    struct entry *entry =
+        append(run, &(struct entry){.table = whole->table, .index = whole->index});
     memcpy(entry->description, row->text, sizeof entry->description);
     entry->problem = problem_find((unsigned)row->value);
     if (!entry->problem)
@@ -96,7 +97,8 @@ void discover_gpu(struct run *run)
     struct process process;
     struct reply reply;
     process_start(&process, &probe, run->build.emulator, SIZE_MAX, NULL, 0);
-    if (!process_ask(&process, (struct request){.kind = REQUEST_OPEN_GPU}, OPEN_GPU_SECONDS, &reply))
+    if (!process_ask(&process, (struct request){.kind = REQUEST_OPEN_GPU}, OPEN_GPU_SECONDS,
+                     &reply))
         fail("cannot open the GPU: %s", probe.outcome.detail);
     process_end(&process);
     if (reply.kind == REPLY_DONE)

@@ -12,9 +12,9 @@ struct handoff handoff_measure(const struct fcyc_series *by_worker,
     double *costs = allocate(count, sizeof *costs);
     for (size_t i = 0; i < count; i++)
         costs[i] = by_judge->samples[i].ticks - by_worker->samples[i].ticks;
-    struct handoff handoff = {
-        .cost = fcyc_quantile(costs, count, 0.5),
-        .spread = fcyc_quantile(costs, count, 0.9) - fcyc_quantile(costs, count, 0.1)};
+    struct handoff handoff = {.cost = fcyc_quantile(costs, count, 0.5),
+                              .spread = fcyc_quantile(costs, count, 0.9) -
+                                        fcyc_quantile(costs, count, 0.1)};
     free(costs);
     return handoff;
 }
@@ -28,8 +28,9 @@ struct cpe_summary handoff_summarize(const struct fcyc_series *by_worker,
     for (size_t i = 0; i < net.count; i++) {
         struct fcyc_sample sample = by_judge->samples[i];
         double ticks = fmax(sample.ticks - trusted.cost, 1);
-        net.samples[i] = (struct fcyc_sample){
-            .ticks = ticks, .cycles = sample.cycles * ticks / sample.ticks, .quiet = sample.quiet};
+        sample.cycles *= ticks / sample.ticks;
+        sample.ticks = ticks;
+        net.samples[i] = sample;
     }
     struct cpe_summary claimed = cpe_summarize(by_worker, elements);
     struct cpe_summary seen = cpe_summarize(&net, elements);

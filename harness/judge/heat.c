@@ -9,10 +9,10 @@
 
 #include "harness/fail.h"
 #include "harness/judge/contestant.h"
-#include "harness/judge/noise.h"
+#include "harness/judge/history.h"
 #include "harness/judge/progress.h"
 
-enum { MOST_CALLS_A_TURN = 8, FEWEST_SAMPLES = 3, LEGS = 16 };
+enum { MOST_CALLS_A_TURN = 8, FEWEST_SAMPLES = 3, LEGS = 16, MOST_TIME_RATIO = 6 };
 
 static const double TURN_SECONDS = 400e-6;
 static const double SLOW_CALL_SECONDS = 5e-3; /* too long to gain from a call to warm up */
@@ -23,6 +23,7 @@ struct field {
     struct contestant *contestants; /* indexed like heat->entries, as are the questions */
     struct question *questions;
     struct random random;
+    unsigned rounds; /* done so far */
 };
 
 static bool is_in_heat(const struct heat *heat, const struct entry *entry)
@@ -80,7 +81,7 @@ static int make_calls(struct contestant *contestant, struct call_ticks ticks[MOS
 }
 
 /* The core is probed while every worker is stopped, so that none can bend the conversion. */
-static void take_turn(struct contestant *contestant, struct clock_core *core)
+static void take_turn(struct contestant *contestant, unsigned round, struct clock_core *core)
 {
     struct entry *entry = contestant->entry;
     struct call_ticks ticks[MOST_CALLS_A_TURN];
@@ -93,6 +94,7 @@ static void take_turn(struct contestant *contestant, struct clock_core *core)
         contestant_end(contestant);
     *core = clock_probe_core();
 
+    entry->by_worker.round = entry->by_judge.round = round;
     for (int i = 0; i < count; i++)
         if (!fcyc_record(&entry->by_worker, ticks[i].by_worker, before, *core) ||
             !fcyc_record(&entry->by_judge, ticks[i].by_judge, before, *core))
@@ -119,9 +121,10 @@ static void run_round(struct field *field, struct clock_core *core)
         size_t i = (first + turn) % heat->count;
         const struct entry *entry = heat->entries[i];
         if (is_in_heat(heat, entry) &&
-            (entry->seconds_spent <= 4 * least_spent || lacks_samples(heat, entry)))
-            take_turn(&field->contestants[i], core);
+            (entry->seconds_spent <= MOST_TIME_RATIO * least_spent || lacks_samples(heat, entry)))
+            take_turn(&field->contestants[i], field->rounds, core);
     }
+    field->rounds++;
 }
 
 static bool any_entry(const struct heat *heat,
@@ -157,7 +160,9 @@ bool heat_run(const struct heat *heat)
     double start_cost = clock_seconds() - began;
     bool restarts = heat->device == DEVICE_CPU && start_cost < heat->budget / LEGS / 2;
 
-    bool settled = false;
+    const struct entry *gauge = noise_gauge(heat->entries, heat->count);
+    struct pace known = history_best(heat->run, gauge), reached = {INFINITY, INFINITY};
+    enum evidence evidence = EVIDENCE_TOO_LITTLE;
     began = clock_seconds();
     for (int leg = 1; any_entry(heat, is_in_heat); leg++) {
         double spent = clock_seconds() - began;
@@ -166,17 +171,18 @@ bool heat_run(const struct heat *heat)
         run_leg(&field, began + fmin(spent + heat->budget / LEGS, heat->budget));
 
         spent = clock_seconds() - began;
-        settled = spent >= SHARE_BEFORE_STOPPING * heat->budget &&
-                  noise_has_settled(heat->entries, heat->count);
-        if (settled || spent >= heat->budget)
+        if (spent >= SHARE_BEFORE_STOPPING * heat->budget)
+            evidence = noise_review(heat->entries, heat->count, field.rounds, known, &reached);
+        if (evidence == EVIDENCE_AMPLE || spent >= heat->budget)
             break;
         if (restarts) {
             end_field(&field);
             start_field(&field, leg % 2 ? FLUSH_WITH_START : FLUSH_WITH_END);
         }
     }
+    history_add(heat->run, gauge, reached);
     end_field(&field);
     free(field.questions);
     free(field.contestants);
-    return settled || !any_entry(heat, is_in_heat);
+    return evidence != EVIDENCE_TOO_LITTLE || !any_entry(heat, is_in_heat);
 }

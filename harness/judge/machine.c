@@ -14,8 +14,8 @@ static void name_processor(struct machine *machine)
 {
     static const char *const keys[] = {"cpu family", "model", "CPU implementer", "CPU part"};
     char *name = keyed_file_value("/proc/cpuinfo", "model name");
-    int used = snprintf(machine->cpu, sizeof machine->cpu, "%.64s",
-                        name ? name : machine->system.machine);
+    int used =
+        snprintf(machine->cpu, sizeof machine->cpu, "%.64s", name ? name : machine->system.machine);
     free(name);
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         char *value = keyed_file_value("/proc/cpuinfo", keys[i]);

@@ -1,6 +1,123 @@
+/* Neighbours reach an entry in two ways. The core's other thread takes issue slots, which the
+ * probes between turns see. Other cores take cache and memory bandwidth, which only the floor sees.
+ * A round is quiet if neither happened. */
 #include "harness/judge/noise.h"
 
-bool noise_has_settled(struct entry *const entries[], size_t count)
+#include <math.h>
+#include <stdlib.h>
+
+#include "harness/fail.h"
+
+enum { ENOUGH_ROUNDS = 15, AMPLE_ROUNDS = 120, FLUKES = 2 };
+
+static const double SLOWEST_PACE = 1.10;
+static const double LEAST_STEADY_SHARE = 0.7;
+static const double WIDEST_INTERVAL = 0.12;
+
+struct round {
+    struct pace pace;
+    unsigned samples, steady_samples;
+    bool quiet;
+};
+
+static bool is_witness(const struct entry *entry)
 {
-    return false;
+    return entry_is_running(entry) && !entry_is_from(entry, "student");
+}
+
+const struct entry *noise_gauge(struct entry *const entries[], size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (entry_is_running(entries[i]) && entry_is_from(entries[i], "floor"))
+            return entries[i];
+    return NULL;
+}
+
+static void tally(struct round *rounds, const struct entry *entry, const struct entry *gauge)
+{
+    bool sets_pace = gauge && entry->table == gauge->table && entry->problem == gauge->problem;
+    for (size_t i = 0; i < entry->by_worker.count; i++) {
+        const struct fcyc_sample *sample = &entry->by_worker.samples[i];
+        struct round *round = &rounds[sample->round];
+        round->samples++;
+        round->steady_samples += sample->steady;
+        if (sets_pace && sample->steady && sample->cycles < round->pace.cycles)
+            round->pace = (struct pace){sample->cycles, sample->ticks};
+    }
+}
+
+static int by_pace(const void *left, const void *right)
+{
+    double a = ((const struct pace *)left)->cycles, b = ((const struct pace *)right)->cycles;
+    return (a > b) - (a < b);
+}
+
+static struct pace best_pace(const struct round *rounds, unsigned count)
+{
+    struct pace *paces = allocate(count, sizeof *paces);
+    for (unsigned i = 0; i < count; i++)
+        paces[i] = rounds[i].pace;
+    qsort(paces, count, sizeof *paces, by_pace);
+    struct pace best = paces[count > ENOUGH_ROUNDS ? FLUKES : 0];
+    free(paces);
+    return best;
+}
+
+/* A faster core clock makes memory cost more cycles, and a slower one makes the caches cost more
+ * ticks. Only a busy machine costs more of both. */
+static bool keeps_pace(struct pace pace, struct pace best)
+{
+    return pace.cycles <= SLOWEST_PACE * best.cycles || pace.ticks <= SLOWEST_PACE * best.ticks;
+}
+
+static void mark(struct fcyc_series *series, const struct round *rounds)
+{
+    for (size_t i = 0; i < series->count; i++) {
+        struct fcyc_sample *sample = &series->samples[i];
+        sample->quiet = sample->steady && (!rounds || rounds[sample->round].quiet);
+    }
+}
+
+static bool yardsticks_are_sharp(struct entry *const entries[], size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!is_witness(entries[i]) || !entry_is_yardstick(entries[i]) ||
+            entry_is_from(entries[i], "floor"))
+            continue;
+        struct cpe_summary summary = cpe_summarize(&entries[i]->by_worker, 1);
+        if (!summary.quiet || summary.high - summary.low > WIDEST_INTERVAL * summary.cpe)
+            return false;
+    }
+    return true;
+}
+
+enum evidence noise_review(struct entry *const entries[], size_t count, unsigned round_count,
+                           struct pace known, struct pace *reached)
+{
+    const struct entry *gauge = noise_gauge(entries, count);
+    struct round *rounds = allocate(round_count, sizeof *rounds);
+    for (unsigned i = 0; i < round_count; i++)
+        rounds[i].pace = (struct pace){INFINITY, INFINITY};
+    for (size_t i = 0; i < count; i++)
+        if (is_witness(entries[i]))
+            tally(rounds, entries[i], gauge);
+
+    *reached = best_pace(rounds, round_count);
+    unsigned quiet = 0;
+    for (struct round *round = rounds; round < rounds + round_count; round++) {
+        round->quiet = round->steady_samples >= LEAST_STEADY_SHARE * round->samples &&
+                       keeps_pace(round->pace, *reached) && keeps_pace(round->pace, known);
+        quiet += round->quiet;
+    }
+
+    /* A large N leaves time for only a few rounds, so a share of them counts as well. */
+    bool enough = quiet >= ENOUGH_ROUNDS || (quiet >= 3 && 3 * quiet >= round_count);
+    for (size_t i = 0; i < count; i++) {
+        mark(&entries[i]->by_worker, enough ? rounds : NULL);
+        mark(&entries[i]->by_judge, enough ? rounds : NULL);
+    }
+    free(rounds);
+    if (!enough || !yardsticks_are_sharp(entries, count))
+        return EVIDENCE_TOO_LITTLE;
+    return quiet >= AMPLE_ROUNDS ? EVIDENCE_AMPLE : EVIDENCE_ENOUGH;
 }

@@ -1,10 +1,22 @@
-/* Whether the machine was quiet enough for a result to stand. */
+/* Which samples of a heat were taken on a quiet machine, and whether there are enough of them. It
+ * looks only at the project's own entries, so that no hand-in can make a run noisy. */
 #ifndef HARNESS_JUDGE_NOISE_H
 #define HARNESS_JUDGE_NOISE_H
 
 #include "harness/judge/entry.h"
 
-/* Looks only at the project's own entries, so that no hand-in can make a run noisy. */
-bool noise_has_settled(struct entry *const entries[], size_t count);
+/* A call of the floor at its best. Both are infinite if unknown. */
+struct pace {
+    double cycles, ticks;
+};
+
+enum evidence { EVIDENCE_TOO_LITTLE, EVIDENCE_ENOUGH, EVIDENCE_AMPLE };
+
+/* The row of the floor whose problem the pace is taken on, or NULL. */
+const struct entry *noise_gauge(struct entry *const entries[], size_t count);
+
+/* Sets `quiet` on every sample. `known` is the pace of earlier runs; *reached gets this one's. */
+enum evidence noise_review(struct entry *const entries[], size_t count, unsigned round_count,
+                           struct pace known, struct pace *reached);
 
 #endif

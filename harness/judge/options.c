@@ -106,15 +106,21 @@ static void apply(struct options *options, int letter, const char *value)
 
 void options_parse(struct options *options, int argc, char **argv)
 {
-    static const struct option known[] = {
-        {"only", required_argument, NULL, 'o'},    {"row", required_argument, NULL, 'r'},
-        {"all", no_argument, NULL, 'a'},           {"list", no_argument, NULL, 'l'},
-        {"seconds", required_argument, NULL, 's'}, {"cache", required_argument, NULL, 'c'},
-        {"seed", required_argument, NULL, 'k'},    {"json", required_argument, NULL, 'j'},
-        {"samples", required_argument, NULL, 'S'}, {"curve", required_argument, NULL, 'C'},
-        {"fixed", required_argument, NULL, 'f'},   {"timeout", required_argument, NULL, 't'},
-        {"memory", required_argument, NULL, 'm'},  {"help", no_argument, NULL, 'h'},
-        {NULL, no_argument, NULL, 0}};
+    static const struct option known[] = {{"only", required_argument, NULL, 'o'},
+                                          {"row", required_argument, NULL, 'r'},
+                                          {"all", no_argument, NULL, 'a'},
+                                          {"list", no_argument, NULL, 'l'},
+                                          {"seconds", required_argument, NULL, 's'},
+                                          {"cache", required_argument, NULL, 'c'},
+                                          {"seed", required_argument, NULL, 'k'},
+                                          {"json", required_argument, NULL, 'j'},
+                                          {"samples", required_argument, NULL, 'S'},
+                                          {"curve", required_argument, NULL, 'C'},
+                                          {"fixed", required_argument, NULL, 'f'},
+                                          {"timeout", required_argument, NULL, 't'},
+                                          {"memory", required_argument, NULL, 'm'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {NULL, no_argument, NULL, 0}};
 
     uint32_t seed;
     if (getrandom(&seed, sizeof seed, 0) != (ssize_t)sizeof seed)

@@ -21,7 +21,7 @@ struct options {
     long long row;                     /* -1 if not given */
     bool all, list, cold;
     double seconds;
-    double timeout;      /* 0: to suit the problem */
+    double timeout; /* 0: to suit the problem */
     long long memory_mib;
     enum curve curve;
     uint64_t seed;

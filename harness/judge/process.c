@@ -80,7 +80,8 @@ static size_t take_printed(struct process *process)
 static bool memory_is_within_limit(struct process *process)
 {
     char text[128] = {0};
-    char *second = pread(process->statm_fd, text, sizeof text - 1, 0) > 0 ? strchr(text, ' ') : NULL;
+    char *second =
+        pread(process->statm_fd, text, sizeof text - 1, 0) > 0 ? strchr(text, ' ') : NULL;
     size_t resident = second ? strtoul(second, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE) : 0;
     return resident <= process->memory_limit ||
            outcome_set(&process->entry->outcome, VERDICT_MEMORY_HOG,

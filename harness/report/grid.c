@@ -29,11 +29,11 @@ struct line {
 
 #define SET(line, column, ...) snprintf((line)->cells[column], sizeof *(line)->cells, __VA_ARGS__)
 
-static const struct line heading = {
-    .cells = {"row", "problem", "on", "description", "verdict", "CPE", "95% interval", "speed-up",
-              "x floor", ""},
-    .styles = {STYLE_BOLD, STYLE_BOLD, STYLE_BOLD, STYLE_BOLD, STYLE_BOLD, STYLE_BOLD, STYLE_BOLD,
-               STYLE_BOLD, STYLE_BOLD}};
+static const struct line heading = {.cells = {"row", "problem", "on", "description", "verdict",
+                                              "CPE", "95% interval", "speed-up", "x floor", ""},
+                                    .styles = {STYLE_BOLD, STYLE_BOLD, STYLE_BOLD, STYLE_BOLD,
+                                               STYLE_BOLD, STYLE_BOLD, STYLE_BOLD, STYLE_BOLD,
+                                               STYLE_BOLD}};
 
 static void fill_figures(struct line *line, const struct entry *entry)
 {

@@ -142,6 +142,6 @@ void report_table(FILE *file, const struct run *run)
     print_scores(file, run);
     if (run->noisy)
         style_print(file, STYLE_YELLOW,
-                    "\nNoisy: the yardsticks had not settled when time ran out. Run again, or "
-                    "allow more with --seconds.\n");
+                    "\nNoisy: the machine was busy for too much of this run. Run again, or "
+                    "allow more time with --seconds.\n");
 }

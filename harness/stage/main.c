@@ -30,12 +30,18 @@ static bool mentions(const struct item *item, struct token name)
     return false;
 }
 
-/* Where a kernel is first named, if that is a launch above its definition. */
+/* Where a kernel needs a prototype, if it is launched above its definition: before that launch,
+ * and outside any block that the kernel itself is not in. */
 static const struct item *early_use(const struct item *items, const struct item *kernel)
 {
-    while (!mentions(items, kernel->name))
-        items++;
-    return token_equals(items->name, kernel->name) ? NULL : items;
+    const struct item *use = items;
+    while (!mentions(use, kernel->name))
+        use++;
+    if (token_equals(use->name, kernel->name))
+        return NULL;
+    while (use > items && use->depth > kernel->depth)
+        use--;
+    return use;
 }
 
 /* On one line, so that every line keeps its number. */
@@ -53,13 +59,15 @@ static void print_prototype(const struct item *kernel)
 
 static void print_copy(const char *path, const char *text, const struct item *items)
 {
-    size_t count = 0;
+    size_t count = 0, last_kernel = 0;
     while (items[count].start)
         count++;
     const struct item **uses = allocate(count, sizeof(struct item *));
     for (size_t i = 0; i < count; i++)
-        if (items[i].is_kernel && items[i].body)
+        if (items[i].is_kernel && items[i].body) {
             uses[i] = early_use(items, &items[i]);
+            last_kernel = i;
+        }
 
     fputs("#line 1 ", stdout);
     print_literal(path);
@@ -67,7 +75,7 @@ static void print_copy(const char *path, const char *text, const struct item *it
     for (size_t i = 0; i < count; i++) {
         fwrite(text, 1, (size_t)(items[i].start - text), stdout);
         text = items[i].start;
-        for (size_t kernel = i; items[i].body && kernel < count; kernel++)
+        for (size_t kernel = i; kernel <= last_kernel; kernel++)
             if (uses[kernel] == &items[i])
                 print_prototype(&items[kernel]);
     }

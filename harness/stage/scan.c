@@ -122,13 +122,16 @@ static struct item scan_item(struct token token)
 struct item *scan_items(const char *text)
 {
     size_t count = 0, capacity = 64;
+    int depth = 0;
     struct item *items = allocate(capacity, sizeof *items);
     for (struct token token = token_at(text); *token.start; token = token_at(text)) {
         text = token.end;
         if (*token.start == '#')
             continue;
         items[count] = scan_item(token);
+        items[count].depth = depth;
         text = items[count++].end;
+        depth += (text[-1] == '{') - (*token.start == '}');
         if (count == capacity)
             items = reallocate(items, capacity *= 2, sizeof *items);
     }

@@ -19,6 +19,7 @@ struct item {
     const char *start, *end;
     const char *body;  /* a function's opening brace, or NULL */
     struct token name; /* of a function or prototype; otherwise empty */
+    int depth;         /* how many `extern "C"` and namespace blocks it is in */
     bool is_kernel, is_exported;
 };
 

@@ -64,7 +64,8 @@ static void catch_faults(void)
     struct rlimit limit = {0};
     getrlimit(RLIMIT_STACK, &limit);
     stack_top = (uintptr_t)__builtin_frame_address(0);
-    stack_reach = limit.rlim_cur == RLIM_INFINITY ? 0 : limit.rlim_cur + 4 * sizeof(matrix_t) + 65536;
+    stack_reach =
+        limit.rlim_cur == RLIM_INFINITY ? 0 : limit.rlim_cur + 4 * sizeof(matrix_t) + 65536;
 }
 
 static void describe_row(unsigned row, struct reply *reply)

@@ -66,11 +66,13 @@ static void notice_exit(void)
 
 static void parse_options(int argc, char **argv)
 {
-    static const struct option known[] = {
-        {"count", no_argument, NULL, 'c'},      {"row", required_argument, NULL, 'r'},
-        {"seed", required_argument, NULL, 'k'}, {"seconds", required_argument, NULL, 's'},
-        {"gpu", no_argument, NULL, 'g'},        {"heap", no_argument, NULL, 'h'},
-        {0}};
+    static const struct option known[] = {{"count", no_argument, NULL, 'c'},
+                                          {"row", required_argument, NULL, 'r'},
+                                          {"seed", required_argument, NULL, 'k'},
+                                          {"seconds", required_argument, NULL, 's'},
+                                          {"gpu", no_argument, NULL, 'g'},
+                                          {"heap", no_argument, NULL, 'h'},
+                                          {0}};
     int letter;
     while ((letter = getopt_long(argc, argv, "", known, NULL)) != -1 && letter != '?') {
         options.count |= letter == 'c';

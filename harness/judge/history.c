@@ -1,0 +1,49 @@
+#include "harness/judge/history.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A fluke, or a machine that has become slower for good, is forgotten after this many runs. */
+enum { REMEMBERED = 32, KEY_BYTES = 640 };
+
+/* A line is "cycles ticks" and then this. */
+static void make_key(char key[KEY_BYTES], const struct run *run, const struct entry *gauge)
+{
+    snprintf(key, KEY_BYTES, " %s N=%ld %s on %s%s\n", gauge->problem->name, run->build.n,
+             run->options.cold ? "cold" : "warm", run->machine.cpu,
+             gauge->device == DEVICE_CUDA ? run->machine.gpu : "");
+}
+
+struct pace history_best(const struct run *run, const struct entry *gauge)
+{
+    struct pace latest[REMEMBERED], best = {INFINITY, INFINITY};
+    FILE *file = gauge ? fopen(run->build.history, "re") : NULL;
+    if (!file)
+        return best;
+    char key[KEY_BYTES], line[2 * KEY_BYTES], *rest;
+    size_t count = 0;
+    make_key(key, run, gauge);
+    while (fgets(line, sizeof line, file)) {
+        double cycles = strtod(line, &rest), ticks = strtod(rest, &rest);
+        if (cycles > 0 && ticks > 0 && strcmp(rest, key) == 0)
+            latest[count++ % REMEMBERED] = (struct pace){cycles, ticks};
+    }
+    fclose(file);
+    for (size_t i = 0; i < count && i < REMEMBERED; i++)
+        if (latest[i].cycles < best.cycles)
+            best = latest[i];
+    return best;
+}
+
+void history_add(const struct run *run, const struct entry *gauge, struct pace pace)
+{
+    FILE *file = gauge && isfinite(pace.cycles) ? fopen(run->build.history, "ae") : NULL;
+    if (!file)
+        return;
+    char key[KEY_BYTES];
+    make_key(key, run, gauge);
+    fprintf(file, "%.0f %.0f%s", pace.cycles, pace.ticks, key);
+    fclose(file);
+}

@@ -1,0 +1,16 @@
+/* The floor's pace in earlier runs, kept in the build folder.
+ *
+ * A neighbour that takes bandwidth for a whole run leaves no sign within that run. The history can
+ * only make a run go on for longer or mark it noisy, so one that cannot be read or written is
+ * simply left out. */
+#ifndef HARNESS_JUDGE_HISTORY_H
+#define HARNESS_JUDGE_HISTORY_H
+
+#include "harness/judge/noise.h"
+#include "harness/judge/run.h"
+
+/* The best of the latest runs with this gauge's problem, device, machine, N and cache mode. */
+struct pace history_best(const struct run *run, const struct entry *gauge);
+void history_add(const struct run *run, const struct entry *gauge, struct pace pace);
+
+#endif

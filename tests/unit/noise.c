@@ -1,0 +1,79 @@
+/* Telling a quiet machine from a busy one, on scripted rounds. */
+#include "harness/judge/noise.h"
+#include "tests/unit/expect.h"
+
+enum { STUDENT, EXPERT, FLOOR, ENTRIES };
+
+static const struct table tables[] = {
+    {.source = "student"}, {.source = "expert"}, {.source = "floor"}};
+static const struct pace UNKNOWN = {INFINITY, INFINITY};
+static const struct clock_core ALONE = {1, 1}, CROWDED = {1, 1.3}, FASTER = {0.5, 1};
+
+static struct entry entries[ENTRIES];
+static unsigned rounds;
+static struct pace reached;
+static double students_cpe;
+
+/* Rounds in which the floor takes `ticks`, the expert twice that and the student three times. */
+static void add_rounds(int count, double ticks, struct clock_core core)
+{
+    for (; count > 0; count--, rounds++)
+        for (int i = 0; i < ENTRIES; i++) {
+            entries[i].by_worker.round = rounds;
+            EXPECT(fcyc_record(&entries[i].by_worker, ticks * (ENTRIES - i), core, core));
+        }
+}
+
+static enum evidence review_and_clear(struct pace known)
+{
+    struct entry *list[ENTRIES];
+    for (int i = 0; i < ENTRIES; i++) {
+        entries[i].table = &tables[i];
+        entries[i].interest = INTEREST_CHOSEN;
+        list[i] = &entries[i];
+    }
+    enum evidence evidence = noise_review(list, ENTRIES, rounds, known, &reached);
+    students_cpe = cpe_summarize(&entries[STUDENT].by_worker, 1).cpe;
+    for (int i = 0; i < ENTRIES; i++)
+        fcyc_free(&entries[i].by_worker);
+    rounds = 0;
+    return evidence;
+}
+
+int main(void)
+{
+    add_rounds(200, 100, ALONE);
+    EXPECT(review_and_clear(UNKNOWN) == EVIDENCE_AMPLE && reached.cycles == 100);
+
+    /* A short lull in a busy run is found and used; a shorter one is not enough. */
+    add_rounds(500, 135, ALONE);
+    add_rounds(20, 100, ALONE);
+    EXPECT(review_and_clear(UNKNOWN) == EVIDENCE_ENOUGH && students_cpe == 300);
+    add_rounds(500, 135, ALONE);
+    add_rounds(5, 100, ALONE);
+    EXPECT(review_and_clear(UNKNOWN) == EVIDENCE_TOO_LITTLE && students_cpe == 405);
+
+    /* One fluke does not condemn the rest. */
+    add_rounds(1, 50, ALONE);
+    add_rounds(200, 100, ALONE);
+    EXPECT(review_and_clear(UNKNOWN) == EVIDENCE_AMPLE && reached.cycles == 100);
+
+    add_rounds(200, 100, CROWDED);
+    EXPECT(review_and_clear(UNKNOWN) == EVIDENCE_TOO_LITTLE && isinf(reached.cycles));
+
+    /* Busy throughout shows against earlier runs; a faster core clock does not look busy. */
+    add_rounds(200, 135, ALONE);
+    EXPECT(review_and_clear((struct pace){100, 100}) == EVIDENCE_TOO_LITTLE);
+    add_rounds(200, 100, FASTER);
+    EXPECT(review_and_clear((struct pace){100, 100}) == EVIDENCE_AMPLE);
+
+    /* An erratic hand-in does not make a run noisy, but an erratic expert does. */
+    for (int erratic = STUDENT; erratic <= EXPERT; erratic++) {
+        add_rounds(200, 100, ALONE);
+        for (int i = 0; i < 25; i++)
+            entries[erratic].by_worker.samples[i].cycles /= 2;
+        EXPECT(review_and_clear(UNKNOWN) ==
+               (erratic == STUDENT ? EVIDENCE_AMPLE : EVIDENCE_TOO_LITTLE));
+    }
+    return 0;
+}
