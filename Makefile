@@ -27,7 +27,7 @@ include harness/module.mk $(filter-out harness/module.mk,$(wildcard */module.mk)
 include mk/tables.mk mk/checkers.mk bench/bench.mk tests/unit/units.mk mk/develop.mk
 
 test: all ## check, time and score every entry
-	@$(if $(filter build,$(BUILD)),./driver,$(BUILD)/driver) $(ARGS)
+	@$(EMULATOR) $(if $(filter build,$(BUILD)),./driver,$(BUILD)/driver) $(ARGS)
 
 driver: $(BUILD)/driver FORCE
 	@[ -L $@ ] || ln -sf $< $@

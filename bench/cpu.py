@@ -36,7 +36,9 @@ def numpy_rivals(matrix: Cells, axes: tuple[int, ...]) -> list[Rival]:
     sums = [aligned(len(matrix)) for _ in axes]
     formulas = ["ij->j", "ij->i"]
     return [
-        python_rival("NumPy", lambda: [np.add.reduce(matrix, a, np.int32, sums[a]) for a in axes]),
+        python_rival(
+            "NumPy", lambda: [np.add.reduce(matrix, a, np.int32, out=sums[a]) for a in axes]
+        ),
         python_rival("NumPy", lambda: [np.einsum(formulas[a], matrix, out=sums[a]) for a in axes]),
     ]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bench import lab, report
-from bench.gpu_peers import PEERS, installed_rivals
+from bench.gpu_peers import PEERS, PLAIN_TORCH, installed_rivals
 from bench.race import Cells, Rival, aligned, compiled_call, race, random_matrix
 
 PROBLEMS = {"COL": (0,), "ROWCOL": (0, 1)}
@@ -64,8 +64,8 @@ def host_to_host(yardsticks: Yardsticks, build: Path) -> None:
         report.at_most("expert / pinned copy", seconds["expert"] / seconds["pinned copy"], 1.25)
         speedup = lab.find(graded, "expert", problem, "cuda")["speedup"]
         report.at_least("starter / expert, by the driver", speedup, 7)
-        for peer in PEERS:
-            report.lead_over(peer, seconds, 3 if peer == "PyTorch" else None)
+        for peer in (PLAIN_TORCH, *PEERS):
+            report.lead_over(peer, seconds, 3 if "PyTorch" in peer else None)
 
 
 def on_device(yardsticks: Yardsticks) -> None:

@@ -9,6 +9,9 @@ from bench.race import Cells, Rival, optional_module, python_rival
 # JAX would otherwise take most of the GPU's memory for itself.
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 
+# For comparison: as it is usually written, from memory that is not pinned.
+PLAIN_TORCH = "PyTorch, not pinned"
+
 
 def torch_rivals(torch: Any, matrix: Cells, axes: Sequence[int], from_host: bool) -> list[Rival]:
     if not torch.cuda.is_available():
@@ -42,7 +45,12 @@ def torch_rivals(torch: Any, matrix: Cells, axes: Sequence[int], from_host: bool
 
         return python_rival(name, call, lambda tensor: tensor.cpu().numpy())
 
-    return [rival("PyTorch", enqueue), rival("PyTorch", graph.replay)]
+    def plainly() -> list[Any]:
+        uploaded = torch.from_numpy(matrix).cuda()
+        return [uploaded.sum(axis, dtype=torch.int32).cpu() for axis in axes]
+
+    best = [rival("PyTorch", enqueue), rival("PyTorch", graph.replay)]
+    return [*best, python_rival(PLAIN_TORCH, plainly)] if from_host else best
 
 
 def cupy_rivals(cupy: Any, matrix: Cells, axes: Sequence[int], from_host: bool) -> list[Rival]:

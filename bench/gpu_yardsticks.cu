@@ -35,6 +35,7 @@ void gpu_copy(void *to, const void *from, size_t bytes)
 void host_expert(const int *cells, size_t n, int *rowsum, int *colsum)
 {
     expert_host_sums(cells, n, rowsum, colsum);
+    cudaStreamSynchronize(nullptr);
 }
 
 void host_copy(const int *cells, size_t n, int *rowsum, int *colsum)

@@ -46,6 +46,7 @@ struct problem {
     unsigned id;   /* a row's rc_type */
     bool headline; /* its yardstick and library rows run without --all */
     bool graded;
+    bool on_device; /* the worker uploads the arguments, passes device pointers and downloads */
     size_t elements, bytes;                   /* that one call covers */
     struct argument arguments[MAX_ARGUMENTS]; /* up to the first without a name */
     const char *figure_names[MAX_FIGURES];    /* what check reports beside the CPE, if anything */
@@ -59,9 +60,7 @@ struct problem {
     bool (*check)(const struct problem *, const void *key, const struct attempt *,
                   struct mistake *);
 
-    /* These run in the worker, and only call is timed. With on_device, the worker uploads the
-     * arguments before each call, passes device pointers, and downloads the outputs after it. */
-    bool on_device;
+    /* These run in the worker, and only call is timed. */
     void (*before)(const struct problem *, void *const arguments[]); /* optional */
     void (*call)(const struct problem *, entry_function, void *const arguments[]);
     void (*after)(const struct problem *, void *const arguments[]); /* optional */

@@ -20,9 +20,9 @@ constexpr unsigned WARPS = 8;
 constexpr unsigned THREADS = WARPS * WARP;
 constexpr unsigned LANE_CELLS = 16; /* of a row, for each thread */
 constexpr unsigned TILE_WIDTH = WARP * LANE_CELLS;
-constexpr unsigned TALLEST_TILE = 128;
+constexpr unsigned TALLEST_TILE = 256;
 constexpr unsigned ROWS_IN_FLIGHT = 2;
-constexpr unsigned ENOUGH_TILES = 2048;
+constexpr unsigned ENOUGH_TILES = 256;
 
 /* Sums in the making, and for each strip the number of tiles done. All zero between calls. */
 struct tally {
@@ -68,6 +68,8 @@ static __global__ void __launch_bounds__(THREADS)
     unsigned left = blockIdx.x * TILE_WIDTH, width = min(TILE_WIDTH, n - left);
     unsigned top = blockIdx.y * tile_height, bottom = min(top + tile_height, n);
 
+    /* Staged here, the tile's sums go out as a few wide atomics rather than many narrow ones. */
+    __shared__ unsigned by_row[TALLEST_TILE], by_warp[WARPS][TILE_WIDTH];
     unsigned down[LANE_CELLS] = {};
     for (unsigned first = top + warp; first < bottom; first += WARPS * ROWS_IN_FLIGHT) {
         unsigned cells[ROWS_IN_FLIGHT][LANE_CELLS];
@@ -86,16 +88,17 @@ static __global__ void __launch_bounds__(THREADS)
             if constexpr (WITH_ROWS) {
                 across = warp_total(across);
                 if (lane == 0 && i < bottom)
-                    atomicAdd(rows.sums + i, across);
+                    by_row[i - top] = across;
             }
         }
     }
 
-    __shared__ unsigned by_warp[WARPS][TILE_WIDTH];
 #pragma unroll
     for (unsigned k = 0; k < LANE_CELLS; k++)
         by_warp[warp][column_of<LOAD_CELLS>(lane, k)] = down[k];
     __syncthreads();
+    for (unsigned i = top + threadIdx.x; WITH_ROWS && i < bottom; i += THREADS)
+        atomicAdd(rows.sums + i, by_row[i - top]);
     for (unsigned j = threadIdx.x; j < width; j += THREADS) {
         unsigned sum = 0;
 #pragma unroll
@@ -139,7 +142,8 @@ int expert_device_sums(const int *cells, size_t n, int *rowsum, int *colsum)
 
     /* Tall tiles need fewer atomics, but a small matrix needs many tiles. */
     unsigned height = TALLEST_TILE;
-    while (height > WARPS && pieces(n, TILE_WIDTH) * pieces(n, height) < ENOUGH_TILES)
+    while (height > WARPS * ROWS_IN_FLIGHT &&
+           pieces(n, TILE_WIDTH) * pieces(n, height) < ENOUGH_TILES)
         height /= 2;
 
     bool aligned = n % 4 == 0 && reinterpret_cast<uintptr_t>(cells) % sizeof(uint4) == 0;
@@ -172,6 +176,5 @@ int expert_host_sums(const int *cells, size_t n, int *rowsum, int *colsum)
     int *rows = rowsum ? as_seen_by_gpu(rowsum) : nullptr;
     if (!matrix || !columns || (rowsum && !rows))
         return sums_through_copies(cells, n, rowsum, colsum);
-    int error = expert_device_sums(matrix, n, rows, columns);
-    return error ? error : cudaStreamSynchronize(nullptr);
+    return expert_device_sums(matrix, n, rows, columns);
 }

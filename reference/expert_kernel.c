@@ -14,6 +14,10 @@
 
 enum { BANDS = 4 };
 
+/* With AVX-512, ROWCOL keeps both adders so busy that its loads start late, and a prefetch helps.
+ * Narrower paths only lose by it. */
+enum { PREFETCH_CELLS = LANES == LINE ? 128 : 0 };
+
 /* Adds `rows` rows into colsum: row `first`, and one every `gap` rows after it. */
 ALWAYS_INLINE void add_rows(const int *restrict cells, size_t n, size_t first, size_t gap, int rows,
                             bool with_rowsum, int *restrict rowsum, int *restrict colsum)
@@ -26,8 +30,7 @@ ALWAYS_INLINE void add_rows(const int *restrict cells, size_t n, size_t first, s
         across[r] = (lanes){0};
     }
 
-    size_t j = 0;
-    for (; j + LINE <= n; j += LINE) {
+    for (size_t j = 0; j < n - n % LINE; j += LINE) {
         UNROLLED
         for (size_t k = 0; k < LINE; k += LANES) {
             lanes down = load(colsum + j + k);
@@ -35,6 +38,8 @@ ALWAYS_INLINE void add_rows(const int *restrict cells, size_t n, size_t first, s
             for (int r = 0; r < rows; r++) {
                 lanes cell = load(row[r] + j + k);
                 if (with_rowsum) {
+                    if (PREFETCH_CELLS)
+                        __builtin_prefetch(row[r] + j + PREFETCH_CELLS);
                     KEEP_IN_REGISTER(cell);
                     across[r] += cell;
                 }
@@ -45,14 +50,22 @@ ALWAYS_INLINE void add_rows(const int *restrict cells, size_t n, size_t first, s
     }
 
     UNROLLED
-    for (int r = 0; r < rows; r++) {
-        uint32_t total = add_lanes(across[r]);
-        for (size_t k = j; k < n; k++) {
-            total += (uint32_t)row[r][k];
-            colsum[k] = (int)((uint32_t)colsum[k] + (uint32_t)row[r][k]);
-        }
+    for (int r = 0; r < rows; r++)
         if (with_rowsum)
-            rowsum[first + (size_t)r * gap] = (int)total;
+            rowsum[first + (size_t)r * gap] = (int)add_lanes(across[r]);
+}
+
+/* The last few columns, which do not fill a cache line. */
+static void add_right_edge(const int *cells, size_t n, int *rowsum, int *colsum)
+{
+    for (size_t i = 0; i < n; i++) {
+        uint32_t across = 0;
+        for (size_t j = n - n % LINE; j < n; j++) {
+            across += (uint32_t)cells[i * n + j];
+            colsum[j] = (int)((uint32_t)colsum[j] + (uint32_t)cells[i * n + j]);
+        }
+        if (rowsum)
+            rowsum[i] = (int)((uint32_t)rowsum[i] + across);
     }
 }
 
@@ -73,4 +86,6 @@ void PATH_FUNCTION(expert_sums)(const int *cells, size_t n, int *rowsum, int *co
         add_matrix(cells, n, true, rowsum, colsum);
     else
         add_matrix(cells, n, false, NULL, colsum);
+    if (n % LINE)
+        add_right_edge(cells, n, rowsum, colsum);
 }

@@ -2,8 +2,8 @@
 #include "reference/gpu.h"
 #include "reference/warp.cuh"
 
-constexpr unsigned THREADS = 256;
-constexpr unsigned LOADS = 8;
+constexpr unsigned THREADS = 1024;
+constexpr unsigned LOADS = 4;
 
 static __global__ void __launch_bounds__(THREADS)
     read_cells(const unsigned *cells, size_t count, unsigned *total)
@@ -13,7 +13,7 @@ static __global__ void __launch_bounds__(THREADS)
     uint4 loaded[LOADS];
 #pragma unroll
     for (unsigned k = 0; k < LOADS; k++)
-        loaded[k] = first + k * THREADS < count / 4 ? __ldcs(quads + first + k * THREADS) : uint4{};
+        loaded[k] = first + k * THREADS < count / 4 ? __ldg(quads + first + k * THREADS) : uint4{};
 
     unsigned sum = first < count % 4 ? cells[count - 1 - first] : 0;
 #pragma unroll

@@ -13,8 +13,8 @@ extern "C" {
  * alone. It returns while the kernel runs. */
 int expert_device_sums(const int *cells, size_t n, int *rowsum, int *colsum);
 
-/* The same from host memory to host memory, and finished on return. Pinned memory is used in
- * place; any other is copied. */
+/* The same from host memory to host memory. Pinned memory is used in place, and then it too
+ * returns while the kernel runs; any other is copied. */
 int expert_host_sums(const int *cells, size_t n, int *rowsum, int *colsum);
 
 /* Reads `count` cells, which are 16-byte aligned, and adds their total to *total on the device. It

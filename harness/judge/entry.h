@@ -23,9 +23,9 @@ enum { PRINTED_BYTES = 400 };
 struct entry {
     struct entry *next;
     const struct table *table;
-    unsigned index;
     const struct problem *problem; /* NULL for a fault of the table itself */
     char description[sizeof((struct reply *)0)->text];
+    unsigned index;
     enum interest interest;
     enum device device;
     struct outcome outcome;
@@ -37,9 +37,8 @@ struct entry {
     double seconds_spent;
 
     struct cpe_summary timing;
-    bool timed_by_judge;
     double speedup, floor_ratio; /* NaN without that yardstick */
-    bool graded;
+    bool timed_by_judge, graded;
 };
 
 bool entry_is_from(const struct entry *entry, const char *source);

@@ -33,11 +33,10 @@ const struct entry *noise_gauge(struct entry *const entries[], size_t count)
     return NULL;
 }
 
-static void tally(struct round *rounds, const struct entry *entry, const struct entry *gauge)
+static void tally(struct round *rounds, const struct fcyc_series *series, bool sets_pace)
 {
-    bool sets_pace = gauge && entry->table == gauge->table && entry->problem == gauge->problem;
-    for (size_t i = 0; i < entry->by_worker.count; i++) {
-        const struct fcyc_sample *sample = &entry->by_worker.samples[i];
+    for (size_t i = 0; i < series->count; i++) {
+        const struct fcyc_sample *sample = &series->samples[i];
         struct round *round = &rounds[sample->round];
         round->samples++;
         round->steady_samples += sample->steady;
@@ -94,13 +93,17 @@ static bool yardsticks_are_sharp(struct entry *const entries[], size_t count)
 enum evidence noise_review(struct entry *const entries[], size_t count, unsigned round_count,
                            struct pace known, struct pace *reached)
 {
-    const struct entry *gauge = noise_gauge(entries, count);
     struct round *rounds = allocate(round_count, sizeof *rounds);
     for (unsigned i = 0; i < round_count; i++)
         rounds[i].pace = (struct pace){INFINITY, INFINITY};
-    for (size_t i = 0; i < count; i++)
-        if (is_witness(entries[i]))
-            tally(rounds, entries[i], gauge);
+    const struct problem *gauged = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (!is_witness(entries[i]))
+            continue;
+        bool is_floor = entry_is_from(entries[i], "floor");
+        gauged = is_floor && !gauged ? entries[i]->problem : gauged;
+        tally(rounds, &entries[i]->by_worker, is_floor && entries[i]->problem == gauged);
+    }
 
     *reached = best_pace(rounds, round_count);
     unsigned quiet = 0;
@@ -119,5 +122,8 @@ enum evidence noise_review(struct entry *const entries[], size_t count, unsigned
     free(rounds);
     if (!enough || !yardsticks_are_sharp(entries, count))
         return EVIDENCE_TOO_LITTLE;
-    return quiet >= AMPLE_ROUNDS ? EVIDENCE_AMPLE : EVIDENCE_ENOUGH;
+    /* With no earlier run to go by, only time can show whether this is the machine's best. */
+    return quiet >= AMPLE_ROUNDS && (isfinite(known.cycles) || !noise_gauge(entries, count))
+               ? EVIDENCE_AMPLE
+               : EVIDENCE_ENOUGH;
 }

@@ -7,6 +7,7 @@ static void check_from_host(sums_case *c)
 {
     for (int with_rows = 0; with_rows < 2; with_rows++) {
         EXPECT(!expert_host_sums(c->cells, c->n, with_rows ? c->rowsum : nullptr, c->colsum));
+        EXPECT(!cudaDeviceSynchronize());
         case_check(c, with_rows);
     }
 }

@@ -6,7 +6,7 @@ enum { STUDENT, EXPERT, FLOOR, ENTRIES };
 
 static const struct table tables[] = {
     {.source = "student"}, {.source = "expert"}, {.source = "floor"}};
-static const struct pace UNKNOWN = {INFINITY, INFINITY};
+static const struct pace UNKNOWN = {INFINITY, INFINITY}, USUAL = {100, 100};
 static const struct clock_core ALONE = {1, 1}, CROWDED = {1, 1.3}, FASTER = {0.5, 1};
 
 static struct entry entries[ENTRIES];
@@ -43,7 +43,9 @@ static enum evidence review_and_clear(struct pace known)
 int main(void)
 {
     add_rounds(200, 100, ALONE);
-    EXPECT(review_and_clear(UNKNOWN) == EVIDENCE_AMPLE && reached.cycles == 100);
+    EXPECT(review_and_clear(UNKNOWN) == EVIDENCE_ENOUGH && reached.cycles == 100);
+    add_rounds(200, 100, ALONE);
+    EXPECT(review_and_clear(USUAL) == EVIDENCE_AMPLE);
 
     /* A short lull in a busy run is found and used; a shorter one is not enough. */
     add_rounds(500, 135, ALONE);
@@ -56,23 +58,23 @@ int main(void)
     /* One fluke does not condemn the rest. */
     add_rounds(1, 50, ALONE);
     add_rounds(200, 100, ALONE);
-    EXPECT(review_and_clear(UNKNOWN) == EVIDENCE_AMPLE && reached.cycles == 100);
+    EXPECT(review_and_clear(USUAL) == EVIDENCE_AMPLE && reached.cycles == 100);
 
     add_rounds(200, 100, CROWDED);
     EXPECT(review_and_clear(UNKNOWN) == EVIDENCE_TOO_LITTLE && isinf(reached.cycles));
 
     /* Busy throughout shows against earlier runs; a faster core clock does not look busy. */
     add_rounds(200, 135, ALONE);
-    EXPECT(review_and_clear((struct pace){100, 100}) == EVIDENCE_TOO_LITTLE);
+    EXPECT(review_and_clear(USUAL) == EVIDENCE_TOO_LITTLE);
     add_rounds(200, 100, FASTER);
-    EXPECT(review_and_clear((struct pace){100, 100}) == EVIDENCE_AMPLE);
+    EXPECT(review_and_clear(USUAL) == EVIDENCE_AMPLE);
 
     /* An erratic hand-in does not make a run noisy, but an erratic expert does. */
     for (int erratic = STUDENT; erratic <= EXPERT; erratic++) {
         add_rounds(200, 100, ALONE);
         for (int i = 0; i < 25; i++)
             entries[erratic].by_worker.samples[i].cycles /= 2;
-        EXPECT(review_and_clear(UNKNOWN) ==
+        EXPECT(review_and_clear(USUAL) ==
                (erratic == STUDENT ? EVIDENCE_AMPLE : EVIDENCE_TOO_LITTLE));
     }
     return 0;

@@ -21,8 +21,8 @@ static inline struct sums_case case_make(size_t n, size_t misalignment)
     c.n = n;
     c.block = (int *)malloc((n * n + misalignment) * sizeof(int));
     c.cells = c.block + misalignment;
-    c.rows = (unsigned *)calloc(n, sizeof(int));
-    c.columns = (unsigned *)calloc(n, sizeof(int));
+    c.rows = (unsigned *)calloc(n, sizeof(unsigned));
+    c.columns = (unsigned *)calloc(n, sizeof(unsigned));
     c.rowsum = (int *)memset(malloc(n * sizeof(int)), 0x7e, n * sizeof(int));
     c.colsum = (int *)memset(malloc(n * sizeof(int)), 0x7e, n * sizeof(int));
     for (size_t i = 0; i < n; i++)
