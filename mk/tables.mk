@@ -79,13 +79,13 @@ $(2:%=$(1)/tables/%.cu.o): $(1)/tables/%.cu.o: $(STAGED)/%.cu $(STAMPS)/tables
 
 $(2:%=$(1)/tables/%.o): $(1)/tables/%.o: $(1)/tables/%.c.o $(1)/tables/%.cu.o \
     harness/stage/seal-table.sh harness/worker/gpu_gate.S
-	@CC=$$(call quote,$$(CC)) sh harness/stage/seal-table.sh $$@ $$(filter %.o,$$^)
+	@CC=$$(call quote,$$(CC)) sh harness/stage/seal-table.sh $$@ $$(filter %.o %.a,$$^)
 
 $(2:%=$(1)/workers/%): $(1)/workers/%: $(1)/tables/%.o $(STAMPS)/link \
     $(call objects,$(1),$(WORKER_SOURCES) $(SHARED_SOURCES) $(PROBLEM_SOURCES) \
     harness/worker/$(if $(3),gpu.c,gpu_absent.c)) $(BUILD)/libcsapp.a
 	$$(call step,LINK,$$@) $$(if $(3)$$(filter cuda,$$(call kind,$$*)),$$(link_cuda),$$(link_c)) \
-	    $$(filter %.o %.a,$$^) $$(LDLIBS) -lm -lpthread -o $$@
+	    $$(filter %.o %.a,$$^) $$(TABLE_LIBS_$$*) $$(LDLIBS) -lm -lpthread -o $$@
 	@$$(note_unbuilt)
 endef
 

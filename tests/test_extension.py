@@ -21,6 +21,7 @@ def test_a_student_enters_it_with_one_row(extended):
     assert (close["problem"], close["status"], far["status"]) == ("HALVE", "ok", "wrong")
     assert close["figures"] == {"worst error": pytest.approx(2e-4, rel=0.01)}
     assert "worst error 0.0002" in report.text
+    assert close["speedup"] == pytest.approx(report.entries("halves")[0]["cpe"] / close["cpe"])
     assert far["detail"].startswith("values[0]: expected ")
 
 

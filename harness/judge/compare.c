@@ -38,10 +38,9 @@ static void check_clock(const struct run *run, struct entry *entry)
                     "timed by the judge's clock, which read longer than the worker's own");
 }
 
-static double best_cpe(const struct run *run, const char *source, const struct entry *like)
+static double cpe_of(const struct entry *entry)
 {
-    const struct entry *best = entry_find_best(run->entries, source, like->problem, like->device);
-    return best ? best->timing.cpe : NAN;
+    return entry ? entry->timing.cpe : NAN;
 }
 
 static void find_core_rate(struct run *run)
@@ -71,8 +70,10 @@ void compare_entries(struct run *run)
             continue;
         if (!(entry->timing.cpe > 0))
             fail("could not summarise the samples of %s", entry->problem->name);
-        entry->speedup = best_cpe(run, "baseline", entry) / entry->timing.cpe;
-        entry->floor_ratio = entry->timing.cpe / best_cpe(run, "floor", entry);
+        entry->speedup = cpe_of(entry_find_baseline(run->entries, entry)) / entry->timing.cpe;
+        entry->floor_ratio =
+            entry->timing.cpe /
+            cpe_of(entry_find_best(run->entries, "floor", entry->problem, entry->device));
         /* No one way of reading is fastest on every machine. The floor is the one that won. */
         if (entry_is_from(entry, "floor") && entry->floor_ratio > 1)
             entry->interest = INTEREST_NONE;

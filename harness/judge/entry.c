@@ -13,6 +13,19 @@ bool entry_is_yardstick(const struct entry *entry)
            entry_is_from(entry, "floor");
 }
 
+static bool is_library_row_for(const struct entry *entry, const struct entry *row)
+{
+    return entry->problem && !entry_is_yardstick(entry) && !entry_is_from(entry, "student") &&
+           strcmp(entry->problem->name, entry_problem_name(row)) == 0;
+}
+
+bool entry_measures(const struct entry *other, const struct entry *row)
+{
+    if (entry_is_yardstick(other))
+        return other->problem == row->problem;
+    return entry_is_from(row, "student") && is_library_row_for(other, row);
+}
+
 bool entry_is_running(const struct entry *entry)
 {
     return entry->interest >= INTEREST_YARDSTICK && entry->outcome.verdict == VERDICT_OK;
@@ -37,4 +50,13 @@ struct entry *entry_find_best(struct entry *entries, const char *source,
             entry->device == device && (!best || entry->timing.cpe < best->timing.cpe))
             best = entry;
     return best;
+}
+
+const struct entry *entry_find_baseline(struct entry *entries, const struct entry *row)
+{
+    const struct entry *baseline = entry_find_best(entries, "baseline", row->problem, row->device);
+    for (const struct entry *entry = entries; entry && !baseline; entry = entry->next)
+        if (is_library_row_for(entry, row))
+            return entry_is_running(entry) ? entry : NULL;
+    return baseline;
 }

@@ -44,11 +44,18 @@ struct entry {
 bool entry_is_from(const struct entry *entry, const char *source);
 bool entry_is_yardstick(const struct entry *entry);
 
+/* Whether `row` is compared with `other`: a yardstick of its problem or, for a student's row, one
+ * of the library's own. A problem's host and device forms share a name and count as one here. */
+bool entry_measures(const struct entry *other, const struct entry *row);
+
 /* It is to be timed, and has not failed or been skipped. */
 bool entry_is_running(const struct entry *entry);
 
 const char *entry_problem_name(const struct entry *entry);
 const char *device_name(enum device device);
+
+/* The baseline's row or, for a library's problem, the library's first. NULL if it did not run. */
+const struct entry *entry_find_baseline(struct entry *entries, const struct entry *row);
 
 /* The fastest running row of `source` for a problem and device, or NULL. */
 struct entry *entry_find_best(struct entry *entries, const char *source,

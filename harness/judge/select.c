@@ -25,11 +25,10 @@ static void raise_interest(struct entry *entry, enum interest interest)
 static void bring_company(struct run *run, const struct entry *row)
 {
     for (struct entry *other = run->entries; other; other = other->next) {
-        if (other->problem != row->problem)
-            continue;
-        if (entry_is_yardstick(other))
+        if (entry_measures(other, row))
             raise_interest(other, INTEREST_YARDSTICK);
-        if (other->table == row->table && other->index < row->index && row->problem->graded)
+        if (other->problem == row->problem && other->table == row->table &&
+            other->index < row->index && row->problem->graded)
             raise_interest(other, INTEREST_DEVICE);
     }
 }
@@ -62,7 +61,8 @@ void drop_unneeded_yardsticks(struct run *run)
                       verdict_is_failure(yardstick->outcome.verdict);
         for (const struct entry *row = run->entries; row && !needed; row = row->next)
             needed = row->interest == INTEREST_CHOSEN && row->outcome.verdict == VERDICT_OK &&
-                     row->problem == yardstick->problem && row->device == yardstick->device;
+                     entry_measures(yardstick, row) &&
+                     (row->device == yardstick->device || !entry_is_yardstick(yardstick));
         if (!needed)
             yardstick->interest = INTEREST_NONE;
     }
