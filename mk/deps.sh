@@ -2,7 +2,8 @@
 # Installs what `make check`, `make lint` and `make bench` need, except CUDA and the GPU peers.
 set -eu
 
-packages="build-essential clang clang-format clang-tidy libeigen3-dev python3-venv qemu-user
+packages="build-essential clang clang-format clang-tidy libeigen3-dev libfftw3-dev
+    liblapacke-dev libopenblas-dev python3-venv qemu-user
     shellcheck valgrind"
 [ "$(uname -m)" = aarch64 ] || packages="$packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
 

@@ -1,0 +1,90 @@
+/* Chooses the kernels for this processor. */
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernels.h"
+
+struct path {
+    sum_kernel *sum;
+    squared_error_kernel *squared_error;
+    extreme_kernel *extreme;
+    pairwise_kernel *pairwise;
+};
+
+#define DEFINE_PATH(name)                                                                          \
+    sum_kernel aurora_sum_##name;                                                                  \
+    squared_error_kernel aurora_squared_error_##name;                                              \
+    extreme_kernel aurora_extreme_##name;                                                          \
+    pairwise_kernel aurora_pairwise_##name;                                                        \
+    static const struct path name = {aurora_sum_##name, aurora_squared_error_##name,               \
+                                     aurora_extreme_##name, aurora_pairwise_##name}
+
+DEFINE_PATH(base);
+#if defined(__x86_64__)
+DEFINE_PATH(avx2);
+DEFINE_PATH(avx512);
+#endif
+
+static const struct path *chosen = &base;
+
+static void choose(void)
+{
+#if defined(__x86_64__)
+    const char *widest = getenv("AURORA_CPU_PATH");
+    if (widest && strcmp(widest, "base") == 0)
+        return;
+    __builtin_cpu_init();
+    if (__builtin_cpu_supports("avx2"))
+        chosen = &avx2;
+    if (__builtin_cpu_supports("avx512f") && !(widest && strcmp(widest, "avx2") == 0))
+        chosen = &avx512;
+#endif
+}
+
+static const struct path *path(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose);
+    return chosen;
+}
+
+static aurora_status get_scratch(aurora_context *context, struct slices slices, void **scratch)
+{
+    return aurora_workspace(context, AURORA_CPU, slices.interleaved ? 8 * ROWS_AT_ONCE : 0,
+                            scratch);
+}
+
+aurora_status aurora_cpu_sum(aurora_context *context, const float *a, struct slices slices,
+                             bool in_pairs, double divisor, float *out)
+{
+    void *scratch;
+    aurora_status status = get_scratch(context, slices, &scratch);
+    if (!status)
+        path()->sum(a, slices, in_pairs, divisor, out, scratch);
+    return status;
+}
+
+aurora_status aurora_cpu_immse(aurora_context *context, const float *a, const float *b,
+                               size_t count, float *out)
+{
+    *out = (float)(path()->squared_error(a, b, count) / (double)count);
+    return AURORA_OK;
+}
+
+aurora_status aurora_cpu_extreme(aurora_context *context, const float *a, struct slices slices,
+                                 bool is_max, float *values, int64_t *indices)
+{
+    void *scratch;
+    aurora_status status = get_scratch(context, slices, &scratch);
+    if (!status)
+        path()->extreme(a, slices, is_max, values, indices, scratch);
+    return status;
+}
+
+aurora_status aurora_cpu_pairwise(aurora_context *context, struct operand a, struct operand b,
+                                  size_t rows, size_t cols, bool is_max, float *out)
+{
+    path()->pairwise(a, b, rows, cols, is_max, out);
+    return AURORA_OK;
+}

@@ -1,0 +1,18 @@
+/* The CPU's vector kernels, of which there is one set for each kind of vector unit. */
+#ifndef AURORA_CPU_KERNELS_H
+#define AURORA_CPU_KERNELS_H
+
+#include "../backend.h"
+
+/* Reductions along rows take this many at a time, which bounds their scratch: 8 bytes each. */
+enum { ROWS_AT_ONCE = 8192 };
+
+typedef void sum_kernel(const float *a, struct slices slices, bool in_pairs, double divisor,
+                        float *out, void *scratch);
+typedef double squared_error_kernel(const float *a, const float *b, size_t count);
+typedef void extreme_kernel(const float *a, struct slices slices, bool is_max, float *values,
+                            int64_t *indices, void *scratch);
+typedef void pairwise_kernel(struct operand a, struct operand b, size_t rows, size_t cols,
+                             bool is_max, float *out);
+
+#endif

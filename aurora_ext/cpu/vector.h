@@ -1,0 +1,102 @@
+/* Vectors as wide as the registers of the path being compiled. The three *_kernels.c files are
+ * compiled once for each path, with PATH set to its name. */
+#ifndef AURORA_CPU_VECTOR_H
+#define AURORA_CPU_VECTOR_H
+
+#include <string.h>
+
+#include "kernels.h"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+#if defined(__AVX512F__)
+enum { LANES = 16 };
+#elif defined(__AVX2__)
+enum { LANES = 8 };
+#else
+enum { LANES = 4 };
+#endif
+
+/* The hardware fetches several long streams faster than one, so kernels read this many at once,
+ * a cache line of each at a time. */
+enum { STREAMS = 4, LINE = 16, HALF = LANES / 2 };
+
+typedef float floats __attribute__((vector_size(4 * LANES)));
+typedef int32_t ints __attribute__((vector_size(4 * LANES)));
+typedef double doubles __attribute__((vector_size(4 * LANES)));
+
+#define JOIN(name, path) aurora_##name##_##path
+#define WITH_PATH(name, path) JOIN(name, path)
+#define KERNEL(name) WITH_PATH(name, PATH)
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+
+ALWAYS_INLINE floats load(const float *from)
+{
+    floats vector;
+    memcpy(&vector, from, sizeof vector);
+    return vector;
+}
+
+ALWAYS_INLINE floats splat(float value)
+{
+    return value - (floats){0};
+}
+
+/* HALF floats, as doubles. */
+ALWAYS_INLINE doubles load_widened(const float *from)
+{
+#if defined(__AVX512F__)
+    return _mm512_cvtps_pd(_mm256_loadu_ps(from));
+#elif defined(__AVX2__)
+    return _mm256_cvtps_pd(_mm_loadu_ps(from));
+#elif defined(__x86_64__)
+    return _mm_cvtps_pd(_mm_castsi128_ps(_mm_loadl_epi64((const __m128i_u *)from)));
+#elif defined(__aarch64__)
+    return vcvt_f64_f32(vld1_f32(from));
+#else
+    return (doubles){from[0], from[1]};
+#endif
+}
+
+/* In each lane, `yes` where a > b, and otherwise (a NaN too) `no`. */
+ALWAYS_INLINE ints where_greater(floats a, floats b, ints yes, ints no)
+{
+#if defined(__AVX512F__)
+    return (ints)_mm512_mask_mov_epi32((__m512i)no, _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ),
+                                       (__m512i)yes);
+#elif defined(__AVX2__)
+    return (ints)_mm256_blendv_ps((floats)no, (floats)yes, (floats)(a > b));
+#else
+    return no ^ ((no ^ yes) & (a > b));
+#endif
+}
+
+ALWAYS_INLINE ints where_better(bool is_max, floats a, floats b, ints yes, ints no)
+{
+    return is_max ? where_greater(a, b, yes, no) : where_greater(b, a, yes, no);
+}
+
+/* `a` where it beats `b`, and otherwise (a NaN too) `b`: exactly what x86's max and min do. */
+ALWAYS_INLINE floats better(bool is_max, floats a, floats b)
+{
+#if defined(__AVX512F__)
+    return is_max ? _mm512_max_ps(a, b) : _mm512_min_ps(a, b);
+#elif defined(__AVX2__)
+    return is_max ? _mm256_max_ps(a, b) : _mm256_min_ps(a, b);
+#else
+    return (floats)where_better(is_max, a, b, (ints)a, (ints)b);
+#endif
+}
+
+ALWAYS_INLINE bool beats(bool is_max, float a, float b)
+{
+    return is_max ? a > b : a < b;
+}
+
+#endif

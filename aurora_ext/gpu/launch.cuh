@@ -1,0 +1,86 @@
+/* What the GPU's files share. */
+#ifndef AURORA_GPU_LAUNCH_CUH
+#define AURORA_GPU_LAUNCH_CUH
+
+#include <cuda_runtime.h>
+
+#include "../backend.h"
+
+constexpr unsigned THREADS = 256;
+constexpr unsigned WARP = 32;
+
+/* Returns from the caller on a failure. */
+#define TRY(expression)                                                                            \
+    do {                                                                                           \
+        if (aurora_status failure = (expression))                                                  \
+            return failure;                                                                        \
+    } while (0)
+
+/* Turns an error into a status, and clears it so that it does not surface in a later call. */
+aurora_status aurora_gpu_check(aurora_context *context, cudaError_t error);
+
+inline cudaStream_t stream_of(const aurora_context *context)
+{
+    return static_cast<cudaStream_t>(context->stream);
+}
+
+__host__ __device__ inline size_t pieces(size_t whole, size_t piece)
+{
+    return (whole + piece - 1) / piece;
+}
+
+__host__ __device__ inline bool holds_quads(const void *address)
+{
+    return reinterpret_cast<uintptr_t>(address) % sizeof(float4) == 0;
+}
+
+__device__ inline size_t thread_number()
+{
+    return (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+/* Dividing in 64 bits takes several times as long. */
+__device__ inline size_t quotient(size_t whole, size_t piece)
+{
+    return (whole | piece) >> 32 ? whole / piece : (unsigned)whole / (unsigned)piece;
+}
+
+/* Unlike <<<...>>>, this reports on its own launch, and not on some earlier error of the caller's.
+ */
+template <class... Parameters, class... Arguments>
+aurora_status launch(aurora_context *context, void (*kernel)(Parameters...), size_t blocks,
+                     dim3 threads, Arguments... arguments)
+{
+    if (blocks > INT32_MAX)
+        return aurora_fail(context, AURORA_TOO_LARGE, "the matrix is too large for one launch");
+    cudaLaunchConfig_t shape = {};
+    shape.gridDim = dim3(blocks);
+    shape.blockDim = threads;
+    shape.stream = stream_of(context);
+    return aurora_gpu_check(context, cudaLaunchKernelEx(&shape, kernel, arguments...));
+}
+
+/* Lays arrays out in the workspace: add each, then claim, then ask where each is. */
+struct layout {
+    size_t bytes = 0;
+    void *memory = nullptr;
+
+    template <class T> size_t add(size_t count)
+    {
+        size_t offset = bytes;
+        bytes += pieces(count * sizeof(T), 256) * 256;
+        return offset;
+    }
+
+    aurora_status claim(aurora_context *context)
+    {
+        return aurora_workspace(context, AURORA_CUDA, bytes, &memory);
+    }
+
+    template <class T> T *at(size_t offset) const
+    {
+        return reinterpret_cast<T *>(static_cast<char *>(memory) + offset);
+    }
+};
+
+#endif

@@ -1,0 +1,272 @@
+/* Reductions, with a strategy for each shape.
+ *
+ * Neighbouring threads always read neighbouring addresses. Down columns, a team of 1 to 256 threads
+ * shares a slice, so that short columns do not leave lanes idle. Along rows, a thread keeps four
+ * rows and walks the columns. Where that makes too few blocks, each slice is cut into parts, and a
+ * second launch merges them. Nothing is atomic, so the order of the additions never varies. */
+#include <algorithm>
+
+#include "reducers.cuh"
+
+constexpr unsigned IN_FLIGHT = 4;      /* 16-byte loads that a thread issues before it uses one */
+constexpr size_t QUADS_A_THREAD = 8;   /* the least work that is worth a thread */
+constexpr size_t COLUMN_BLOCKS = 2048; /* enough to keep a large GPU busy to the end */
+constexpr size_t ROW_BLOCKS = 1024;
+
+/* The largest power of two up to `wanted`, and from 1 to `most`. */
+static unsigned power_of_two(size_t wanted, unsigned most)
+{
+    unsigned power = 1;
+    while (power < most && 2 * power <= wanted)
+        power *= 2;
+    return power;
+}
+
+template <class State> static __device__ State shuffle_down(State state, unsigned distance)
+{
+    unsigned words[sizeof state / sizeof(unsigned)];
+    memcpy(words, &state, sizeof state);
+    for (unsigned &word : words)
+        word = __shfl_down_sync(~0U, word, distance);
+    memcpy(&state, words, sizeof state);
+    return state;
+}
+
+/* A team is a row of the block. Its first thread gets the result. */
+template <class R> static __device__ void merge_team(typename R::state &state)
+{
+    for (unsigned distance = min(blockDim.x, WARP) / 2; distance > 0; distance /= 2)
+        R::merge(state, shuffle_down(state, distance));
+    if (blockDim.x <= WARP)
+        return;
+    __shared__ double2 memory[THREADS / WARP];
+    auto *by_warp = reinterpret_cast<typename R::state *>(memory) + threadIdx.y * blockDim.x / WARP;
+    if (threadIdx.x % WARP == 0)
+        by_warp[threadIdx.x / WARP] = state;
+    __syncthreads();
+    for (unsigned warp = 1; threadIdx.x == 0 && warp < blockDim.x / WARP; warp++)
+        R::merge(state, by_warp[warp]);
+}
+
+/* Where a slice's parts go: straight to the result if there is only one. */
+template <class R> struct destination {
+    R reducer;
+    size_t parts;
+    typename R::state *partial;
+
+    __device__ void put(typename R::state state, size_t slice, size_t part) const
+    {
+        if (parts == 1)
+            reducer.store(state, slice);
+        else
+            partial[slice * parts + part] = state;
+    }
+};
+
+template <class R>
+static __global__ void __launch_bounds__(THREADS) merge_parts(destination<R> to, size_t count)
+{
+    size_t slice = (size_t)blockIdx.x * blockDim.y + threadIdx.y;
+    typename R::state state;
+    for (size_t part = threadIdx.x; slice < count && part < to.parts; part += blockDim.x)
+        R::merge(state, to.partial[slice * to.parts + part]);
+    merge_team<R>(state);
+    if (slice < count && threadIdx.x == 0)
+        to.reducer.store(state, slice);
+}
+
+/* This thread's share of elements `from` to `end`: singly up to a 16-byte boundary, then in quads.
+ */
+template <class R>
+static __device__ void add_run(typename R::state &state, const float *a, const float *b,
+                               size_t from, size_t end)
+{
+    size_t body = from + (-reinterpret_cast<uintptr_t>(a + from) / sizeof(float)) % 4;
+    if (body > end || (R::PAIRED && !holds_quads(b + body)))
+        body = end;
+    size_t quads = (end - body) / 4, team = blockDim.x;
+
+    for (size_t k = from + threadIdx.x; k < body; k += team)
+        R::add(state, __ldg(a + k), R::PAIRED ? __ldg(b + k) : 0, k);
+    for (size_t first = threadIdx.x; first < quads; first += IN_FLIGHT * team) {
+        float4 x[IN_FLIGHT] = {}, y[IN_FLIGHT] = {};
+#pragma unroll
+        for (unsigned u = 0; u < IN_FLIGHT; u++) {
+            size_t quad = first + u * team;
+            if (quad < quads)
+                x[u] = __ldg(reinterpret_cast<const float4 *>(a + body) + quad);
+            if (quad < quads && R::PAIRED)
+                y[u] = __ldg(reinterpret_cast<const float4 *>(b + body) + quad);
+        }
+#pragma unroll
+        for (unsigned u = 0; u < IN_FLIGHT; u++) {
+            size_t quad = first + u * team, k = body + 4 * quad;
+            if (quad >= quads)
+                continue;
+            R::add(state, x[u].x, y[u].x, k);
+            R::add(state, x[u].y, y[u].y, k + 1);
+            R::add(state, x[u].z, y[u].z, k + 2);
+            R::add(state, x[u].w, y[u].w, k + 3);
+        }
+    }
+    for (size_t k = body + 4 * quads + threadIdx.x; k < end; k += team)
+        R::add(state, __ldg(a + k), R::PAIRED ? __ldg(b + k) : 0, k);
+}
+
+template <class R>
+static __global__ void __launch_bounds__(THREADS)
+    reduce_columns(const float *a, const float *b, slices shape, size_t part_length,
+                   destination<R> to)
+{
+    size_t team = (size_t)blockIdx.x * blockDim.y + threadIdx.y;
+    size_t slice = to.parts == 1 ? team : quotient(team, to.parts), part = team - slice * to.parts;
+    size_t start = slice * shape.length, from = part * part_length;
+    typename R::state state;
+    if (slice < shape.count)
+        add_run<R>(state, a + start, R::PAIRED ? b + start : nullptr, from,
+                   min(from + part_length, shape.length));
+    merge_team<R>(state);
+    if (slice < shape.count && threadIdx.x == 0)
+        to.put(state, slice, part);
+}
+
+/* A thread's four rows are neighbours if they can be loaded as one quad, and otherwise spread out,
+ * so that each single load of a warp is contiguous. */
+template <bool AS_QUAD> static __device__ float4 load_rows(const float *first, size_t rows_left)
+{
+    if (AS_QUAD)
+        return __ldg(reinterpret_cast<const float4 *>(first));
+    unsigned gap = blockDim.x;
+    return make_float4(__ldg(first), gap < rows_left ? __ldg(first + gap) : 0,
+                       2 * gap < rows_left ? __ldg(first + 2 * gap) : 0,
+                       3 * gap < rows_left ? __ldg(first + 3 * gap) : 0);
+}
+
+template <class R, bool AS_QUAD>
+static __global__ void __launch_bounds__(THREADS)
+    reduce_rows(const float *a, slices shape, size_t part_length, destination<R> to)
+{
+    size_t rows = shape.count, tiles = gridDim.x / (unsigned)to.parts;
+    size_t part = quotient(blockIdx.x, tiles), top = (blockIdx.x - part * tiles) * 4 * blockDim.x;
+    size_t row = top + (AS_QUAD ? 4 : 1) * threadIdx.x, gap = AS_QUAD ? 1 : blockDim.x;
+    size_t end = row < rows ? min((part + 1) * part_length, shape.length) : 0;
+
+    typename R::state states[4];
+    for (size_t first = part * part_length + threadIdx.y; first < end;
+         first += IN_FLIGHT * blockDim.y) {
+        float4 x[IN_FLIGHT] = {};
+#pragma unroll
+        for (unsigned u = 0; u < IN_FLIGHT; u++)
+            if (first + u * blockDim.y < end)
+                x[u] = load_rows<AS_QUAD>(a + (first + u * blockDim.y) * rows + row, rows - row);
+#pragma unroll
+        for (unsigned u = 0; u < IN_FLIGHT; u++) {
+            size_t column = first + u * blockDim.y;
+            if (column >= end)
+                continue;
+            R::add(states[0], x[u].x, 0, column);
+            R::add(states[1], x[u].y, 0, column);
+            R::add(states[2], x[u].z, 0, column);
+            R::add(states[3], x[u].w, 0, column);
+        }
+    }
+
+    /* Through shared memory, where each row of the tile then has one thread to merge and store it.
+     */
+    __shared__ double memory[4 * THREADS * sizeof *states / sizeof(double)];
+    auto *tile = reinterpret_cast<typename R::state *>(memory);
+    unsigned height = 4 * blockDim.x, thread = threadIdx.y * blockDim.x + threadIdx.x;
+#pragma unroll
+    for (unsigned k = 0; k < 4; k++)
+        tile[threadIdx.y * height + (row - top) + k * gap] = states[k];
+    __syncthreads();
+    for (unsigned i = thread; i < height && top + i < rows; i += THREADS) {
+        typename R::state state = tile[i];
+        for (unsigned y = 1; y < blockDim.y; y++)
+            R::merge(state, tile[y * height + i]);
+        to.put(state, top + i, part);
+    }
+}
+
+/* Cuts slices into at most `wanted` parts, each a multiple of `unit` long, and finds room for them.
+ */
+template <class R>
+static aurora_status cut(aurora_context *context, slices shape, size_t wanted, size_t unit,
+                         size_t &part_length, destination<R> &to)
+{
+    size_t slice_bytes = shape.count * sizeof *to.partial;
+    size_t allowance = shape.count * shape.length * sizeof(float) / 100 + (1 << 20);
+    wanted = std::max<size_t>(1, std::min(wanted, allowance / slice_bytes));
+    part_length = pieces(pieces(shape.length, wanted), unit) * unit;
+    to.parts = pieces(shape.length, part_length);
+    return aurora_workspace(context, AURORA_CUDA, to.parts > 1 ? to.parts * slice_bytes : 0,
+                            reinterpret_cast<void **>(&to.partial));
+}
+
+template <class R>
+static aurora_status finish(aurora_context *context, slices shape, destination<R> to)
+{
+    if (to.parts == 1)
+        return AURORA_OK;
+    unsigned team = power_of_two(to.parts / 2, THREADS), teams = THREADS / team;
+    return launch(context, merge_parts<R>, pieces(shape.count, teams), dim3(team, teams), to,
+                  shape.count);
+}
+
+template <class R>
+static aurora_status down_columns(aurora_context *context, const float *a, const float *b,
+                                  slices shape, R reducer)
+{
+    unsigned team = power_of_two(shape.length / (4 * QUADS_A_THREAD), THREADS);
+    unsigned teams = THREADS / team;
+    destination<R> to = {reducer};
+    size_t part_length;
+    TRY(cut(context, shape, team == THREADS ? COLUMN_BLOCKS / shape.count : 1,
+            4 * QUADS_A_THREAD * THREADS, part_length, to));
+    TRY(launch(context, reduce_columns<R>, pieces(shape.count * to.parts, teams), dim3(team, teams),
+               a, b, shape, part_length, to));
+    return finish(context, shape, to);
+}
+
+template <class R>
+static aurora_status along_rows(aurora_context *context, const float *a, slices shape, R reducer)
+{
+    /* A warp's width of rows if there are that many, and more if there are few columns to share. */
+    unsigned sharing = power_of_two(shape.length / (2 * QUADS_A_THREAD), THREADS / WARP);
+    unsigned across = power_of_two(2 * pieces(shape.count, 4) - 1, THREADS / sharing);
+    dim3 block(across, THREADS / across);
+    size_t tiles = pieces(shape.count, 4 * across), part_length;
+    destination<R> to = {reducer};
+    TRY(cut(context, shape, ROW_BLOCKS / tiles, QUADS_A_THREAD * block.y, part_length, to));
+    bool as_quads = shape.count % 4 == 0 && holds_quads(a);
+    TRY(launch(context, as_quads ? reduce_rows<R, true> : reduce_rows<R, false>, tiles * to.parts,
+               block, a, shape, part_length, to));
+    return finish(context, shape, to);
+}
+
+template <class R>
+static aurora_status reduce(aurora_context *context, const float *a, slices shape, R reducer)
+{
+    return shape.interleaved ? along_rows(context, a, shape, reducer)
+                             : down_columns(context, a, nullptr, shape, reducer);
+}
+
+aurora_status aurora_gpu_sum(aurora_context *context, const float *a, slices shape, bool in_pairs,
+                             double divisor, float *out)
+{
+    return in_pairs ? down_columns(context, a, nullptr, shape, complex_sum{divisor, out})
+                    : reduce(context, a, shape, real_sum{divisor, out});
+}
+
+aurora_status aurora_gpu_immse(aurora_context *context, const float *a, const float *b,
+                               size_t count, float *out)
+{
+    return down_columns(context, a, b, {1, count, false}, squared_error{{(double)count, out}});
+}
+
+aurora_status aurora_gpu_extreme(aurora_context *context, const float *a, slices shape, bool is_max,
+                                 float *values, int64_t *indices)
+{
+    return is_max ? reduce(context, a, shape, extreme<true>{values, indices})
+                  : reduce(context, a, shape, extreme<false>{values, indices});
+}

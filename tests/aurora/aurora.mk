@@ -1,0 +1,18 @@
+# Aurora's test programs.
+
+.PHONY: check-aurora
+CASES = tests/aurora/cases.txt
+unexport CASES
+
+$(BUILD)/tests/aurora/check: $(call objects,$(BUILD),$(addprefix tests/aurora/,check.c compare.c \
+    record.c) $(addprefix harness/,fail.c number.c text.c)) $(BUILD)/libaurora.a
+	$(call step,LINK,$@) $(link_aurora)
+
+$(BUILD)/tests/aurora/contract: $(BUILD)/tests/aurora/contract.o $(BUILD)/libaurora.a
+	$(call step,LINK,$@) $(link_aurora)
+
+$(BUILD)/tests/aurora/gpu_only: $(BUILD)/tests/aurora/gpu_only.cu.o $(BUILD)/libaurora.a
+	$(call step,LINK,$@) $(link_aurora)
+
+check-aurora: $(BUILD)/tests/aurora/check ## run a vector file (CASES=file) on the CPU and the GPU
+	@$(EMULATOR) $< $(call quote,$(value CASES))
