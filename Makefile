@@ -13,7 +13,6 @@ BUILD = build
 
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
-.SECONDARY:
 .PHONY: all test help clean FORCE
 
 all: $(BUILD)/driver $(if $(filter build,$(BUILD)),driver) ## build the driver and its workers

@@ -3,11 +3,13 @@
 import argparse
 from pathlib import Path
 
-from bench import cpu, gpu, lab
+from bench import aurora_cpu, aurora_gpu, cpu, gpu, lab
 
 PARTS = {
     "cpu": cpu.run,
     "gpu": gpu.run,
+    "aurora-cpu": aurora_cpu.run,
+    "aurora-gpu": aurora_gpu.run,
     "clock": lab.clock,
     "steadiness": lab.steadiness,
     "edit": lab.edit_to_result,

@@ -11,17 +11,19 @@ $(BUILD)/bench/yardsticks.o: EXTRA_CFLAGS := -fPIC
 $(BUILD)/bench/loops.o: bench/loops.c bench/peers.h $(STAMPS)/tables
 	$(call step,CC,$<) $(CC) $(PEER_FLAGS) -c $< -o $@
 
-$(BUILD)/bench/eigen.o: bench/eigen.cpp bench/peers.h $(STAMPS)/tables
+$(BUILD)/bench/eigen.o $(BUILD)/bench/aurora_eigen.o: $(BUILD)/%.o: %.cpp bench/peers.h $(STAMPS)/tables
 	$(call step,CXX,$<) $(CXX) $(PEER_FLAGS) -isystem $(EIGEN) -c $< -o $@
 
-$(BUILD)/bench/cpu.so: $(addprefix $(BUILD)/bench/,yardsticks.o loops.o $(if $(EIGEN),eigen.o)) \
-    $(BUILD)/clock.o $(CPU_KERNELS)
+$(BUILD)/bench/cpu.so: $(addprefix $(BUILD)/bench/,yardsticks.o loops.o \
+    $(if $(EIGEN),eigen.o aurora_eigen.o)) $(BUILD)/clock.o $(CPU_KERNELS)
 	$(call step,LINK,$@) $(if $(EIGEN),$(CXX),$(CC)) -shared $^ -o $@
 
-$(BUILD)/bench/gpu.so: $(BUILD)/bench/gpu_yardsticks.cu.o $(GPU_KERNELS)
+$(BUILD)/bench/gpu.so: $(BUILD)/bench/gpu_yardsticks.cu.o $(BUILD)/bench/aurora_floors.cu.o \
+    $(GPU_KERNELS)
 	$(call step,LINK,$@) $(NVCC) $(CUDA_ARCH) -shared $^ -o $@
 
-BENCH_LIBRARIES := $(BUILD)/bench/cpu.so $(if $(CUDA_ON),$(BUILD)/bench/gpu.so)
+BENCH_LIBRARIES := $(BUILD)/libaurora.so $(BUILD)/bench/cpu.so $(if $(CUDA_ON),$(BUILD)/bench/gpu.so)
 
-bench: $(BENCH_LIBRARIES) ## race the expert against its peers, and check the lab's speed targets
-	@$(PYTHON) -m bench --build $(BUILD) $(ARGS)
+bench: $(BENCH_LIBRARIES) ## race the experts and libraries against their peers and targets
+	@OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 \
+	    $(PYTHON) -m bench --build $(BUILD) $(ARGS)

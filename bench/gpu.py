@@ -78,12 +78,16 @@ def on_device(yardsticks: Yardsticks) -> None:
             report.lead_over(peer, seconds, 1.9 if problem == "ROWCOL" else None)
 
 
-def run(build: Path) -> None:
-    yardsticks = Yardsticks(build) if (build / "bench/gpu.so").exists() else None
-    name = yardsticks and yardsticks.library.gpu_name()
-    if not yardsticks or not name:
+def name(build: Path) -> str | None:
+    """The GPU's name; without one, it says that this part is not run."""
+    found = (build / "bench/gpu.so").exists() and Yardsticks(build).library.gpu_name()
+    if not found:
         report.heading("CUDA: not run, as it needs nvcc and a GPU")
-        return
-    report.heading(f"GPU: {name.decode()}")
-    host_to_host(yardsticks, build)
-    on_device(yardsticks)
+    return found.decode() if found else None
+
+
+def run(build: Path) -> None:
+    if gpu_name := name(build):
+        report.heading(f"GPU: {gpu_name}")
+        host_to_host(Yardsticks(build), build)
+        on_device(Yardsticks(build))

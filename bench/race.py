@@ -16,6 +16,7 @@ Cells = NDArray[np.int32]
 QUANTILE = 0.1
 CALLS_A_TURN = 3
 FEWEST_ROUNDS = 10
+SLOW_CALL = 0.05
 
 
 @dataclass
@@ -32,15 +33,19 @@ def optional_module(name: str) -> ModuleType | None:
     return importlib.import_module(name) if importlib.util.find_spec(name) else None
 
 
-def python_rival(
-    name: str, call: Callable[[], Sequence[Any]], to_host: Callable[[Any], Any] = np.asarray
-) -> Rival:
+def python_timer(call: Callable[[], Any]) -> Callable[[], float]:
     def timed_call() -> float:
         start = time.perf_counter()
         call()
         return time.perf_counter() - start
 
-    return Rival(name, timed_call, lambda: [to_host(sums) for sums in call()])
+    return timed_call
+
+
+def python_rival(
+    name: str, call: Callable[[], Sequence[Any]], to_host: Callable[[Any], Any] = np.asarray
+) -> Rival:
+    return Rival(name, python_timer(call), lambda: [to_host(sums) for sums in call()])
 
 
 def compiled_call(
@@ -69,20 +74,27 @@ def random_matrix(n: int) -> Cells:
 def race(
     rivals: Sequence[Rival], matrix: Cells, axes: Sequence[int], seconds: float
 ) -> dict[str, float]:
-    """Checks each rival's sums, then gives a low quantile of its time, by name."""
+    """Checks each rival's sums, then times them all."""
     expected = [matrix.sum(axis, np.int32) for axis in axes]
     for rival in rivals:
         rival.timed_call()
         if rival.results and not np.array_equal(rival.results(), expected):
             raise SystemExit(f"{rival.name} gives wrong sums")
+    return time_in_turns(rivals, seconds, FEWEST_ROUNDS)
 
+
+def time_in_turns(rivals: Sequence[Rival], seconds: float, rounds: int) -> dict[str, float]:
+    """A low quantile of each name's time, from at least this long and this many rounds."""
     samples: list[list[float]] = [[] for _ in rivals]
     order = np.random.default_rng(0)
     deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline or len(samples[0]) < FEWEST_ROUNDS * CALLS_A_TURN:
+    while time.monotonic() < deadline or len(samples[0]) < rounds * CALLS_A_TURN:
         for i in order.permutation(len(rivals)):
-            rivals[i].timed_call()  # to warm the caches
-            samples[i] += [rivals[i].timed_call() for _ in range(CALLS_A_TURN)]
+            first = rivals[i].timed_call()  # only to warm the caches, unless it is slow
+            more = (
+                [] if first > SLOW_CALL else [rivals[i].timed_call() for _ in range(CALLS_A_TURN)]
+            )
+            samples[i] += more or [first] * CALLS_A_TURN
 
     best: dict[str, float] = {}
     for rival, taken in zip(rivals, samples, strict=True):

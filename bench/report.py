@@ -28,6 +28,20 @@ def at_least(what: str, value: float, limit: float, unit: str = "x") -> None:
     _judge(what, value, unit, f"at least {limit:g}", value >= limit)
 
 
+def against(ratio: float, what: str, limit: float | None, is_ceiling: bool = False) -> str:
+    """A ratio and its target, short enough for several on a line."""
+    if limit is None:
+        return f"{ratio:6.2f}x {what}"
+    met = ratio <= limit if is_ceiling else ratio >= limit
+    return f"{ratio:6.2f}x {what} ({limit:g}: {'met' if met else 'SHORT'})"
+
+
+def absent(peers: Mapping[str, object]) -> None:
+    for name, found in peers.items():
+        if not found:
+            note(name, "   absent: not installed")
+
+
 def lead_over(peer: str, seconds: Mapping[str, float], limit: float | None) -> None:
     """How many times faster the expert is than a peer, which may be absent."""
     what = f"{peer} / expert"

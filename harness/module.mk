@@ -14,8 +14,8 @@ $(call objects,$(BUILD),$(TIMING_SOURCES)): EXTRA_CFLAGS := -fPIC
 $(BUILD)/libcsapp.a: $(call objects,$(BUILD),$(TIMING_SOURCES))
 	$(call step,AR,$@) rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/stage: $(call objects,$(BUILD),$(addprefix harness/,fail.c stage/main.c stage/scan.c \
-    stage/source.c))
+$(BUILD)/stage: $(call objects,$(BUILD),$(addprefix harness/,fail.c stage/expand.c stage/main.c \
+    stage/scan.c stage/source.c))
 	$(call step,LINK,$@) $(CC) $(HARNESS_CFLAGS) $^ -o $@
 
 $(BUILD)/about.txt: FORCE

@@ -20,39 +20,38 @@ endif
 STAGED := $(BUILD)/staged
 STAGE := $(EMULATOR) $(BUILD)/stage
 
+# A table's own headers are in its staged copy. The lab's are listed here, because the dependency
+# files that nvcc writes would hold the student's path, which make may be unable to parse.
+TABLE_INPUTS := $(STAMPS)/tables rowcol.h \
+    $(filter-out $(BUILD)/% harness/judge/%,$(wildcard */*.h */*.cuh */*/*.h))
+
 kind = $(shell cat $(STAGED)/$(1).kind)
-folder_of = "$$(dirname -- $(call quote,$(1)))"
 
-# The lab's rowcol.h is in the staged folder, so it wins over any copy beside the student's file.
 table_cc = $(CC) $(LENIENCE) $(TABLE_FLAGS) $(CFLAGS) $(VARIANT_FLAGS) $(TABLE_VARIANT_FLAGS) \
-    -DROWCOL_N=$(N) -iquote $(call folder_of,$(1)) -iquote . -idirafter .
+    -DROWCOL_N=$(N) -iquote . -idirafter .
 table_nvcc = $(NVCC) $(NVCCFLAGS) $(CUDA_ARCH) -lineinfo -x cu -DROWCOL_N=$(N) \
-    $(call host_flags,$(TABLE_FLAGS) $(CFLAGS) $(VARIANT_FLAGS) $(TABLE_VARIANT_FLAGS)) \
-    -I $(call folder_of,$(1)) -I .
+    $(call host_flags,$(TABLE_FLAGS) $(CFLAGS) $(VARIANT_FLAGS) $(TABLE_VARIANT_FLAGS)) -I .
 
-$(STAGED)/rowcol.h: rowcol.h
-	@mkdir -p $(@D) && { echo '#line 1 "rowcol.h"'; cat $<; } >$@
-
-$(TABLES:%=$(STAGED)/%.c): $(STAGED)/%.c: $(BUILD)/stage FORCE | $(STAGED)/rowcol.h
+$(TABLES:%=$(STAGED)/%.c): $(STAGED)/%.c: $(BUILD)/stage FORCE
 	@$(call update,$(STAGE) table $(ENCODING) $(call quote,$(TABLE_C_$*)))
 
-$(TABLES:%=$(STAGED)/%.cu): $(STAGED)/%.cu: $(BUILD)/stage FORCE | $(STAGED)/rowcol.h
+$(TABLES:%=$(STAGED)/%.cu): $(STAGED)/%.cu: $(BUILD)/stage FORCE
 	@$(call update,$(STAGE) source $(ENCODING) $(call quote,$(or $(TABLE_CUDA_$*),/dev/null)) \
 	    && echo '/* $(LEFT_OUT_$*) */')
 
-# CUDA under `#if 0` leaves a file plain C. Under `#ifdef __CUDACC__`, it is CUDA where that runs.
-$(TABLES:%=$(STAGED)/%.kind): $(STAGED)/%.kind: $(STAGED)/%.c $(STAMPS)/tables
-	@if ! $(STAGE) mentions-cuda - $<; then echo c; \
-	elif [ -n '$(CUDA_ON)' ] && grep -q __CUDACC__ $<; then echo cuda; \
-	elif $(call table_cc,$(TABLE_C_$*)) -fsyntax-only $< 2>/dev/null; then echo c; \
-	else echo $(if $(HAVE_NVCC),cuda,unbuilt); fi >$@
+# A file that tests __CUDACC__ is CUDA only where CUDA runs.
+$(TABLES:%=$(STAGED)/%.kind): $(STAGED)/%.kind: $(STAGED)/%.c $(STAMPS)/tables \
+    harness/stage/classify.sh
+	@if { [ -n '$(CUDA_ON)' ] && grep -q __CUDACC__ $<; } || \
+	    sh harness/stage/classify.sh '$(STAGE)' $< $(table_cc); \
+	then echo $(if $(HAVE_NVCC),cuda,unbuilt); else echo c; fi >$@
 
-compile_c = $(call step,CC,$(TABLE_C_$*)) $(call table_cc,$(TABLE_C_$*)) $<
-compile_cuda = $(call step,NVCC,$(TABLE_C_$*)) $(call table_nvcc,$(TABLE_C_$*)) $<
-compile_unbuilt = @mkdir -p $(@D) && $(call table_cc,.) harness/stage/unbuilt.c
+compile_c = $(call step,CC,$(TABLE_C_$*)) $(table_cc) $<
+compile_cuda = $(call step,NVCC,$(TABLE_C_$*)) $(table_nvcc) $<
+compile_unbuilt = @mkdir -p $(@D) && $(table_cc) harness/stage/unbuilt.c
 
 compile_cuda_file = $(call step,NVCC,$(TABLE_CUDA_$*)) \
-    $(call table_nvcc,$(TABLE_CUDA_$*)) -MMD -MP -c $< -o $@
+    $(table_nvcc) -c $< -o $@
 compile_stubs = @mkdir -p $(@D) && \
     $(STAGE) stubs '$(LEFT_OUT_$*)' $< >$@.c && $(CC) -w -fno-builtin -iquote . -c $@.c -o $@
 
@@ -71,10 +70,10 @@ $(1)/%.o: %.c $(STAMPS)/project
 
 $(call objects,$(1),$(PROBLEM_SOURCES) harness/worker/serve.c): $(STAMPS)/n
 
-$(2:%=$(1)/tables/%.c.o): $(1)/tables/%.c.o: $(STAGED)/%.c $(STAGED)/%.kind $(STAMPS)/tables
-	$$(compile_$$(call kind,$$*)) -MMD -MP -c -o $$@
+$(2:%=$(1)/tables/%.c.o): $(1)/tables/%.c.o: $(STAGED)/%.c $(STAGED)/%.kind $(TABLE_INPUTS)
+	$$(compile_$$(call kind,$$*)) -c -o $$@
 
-$(2:%=$(1)/tables/%.cu.o): $(1)/tables/%.cu.o: $(STAGED)/%.cu $(STAMPS)/tables
+$(2:%=$(1)/tables/%.cu.o): $(1)/tables/%.cu.o: $(STAGED)/%.cu $(TABLE_INPUTS)
 	$$(if $$(and $(3),$$(TABLE_CUDA_$$*),$$(if $$(LEFT_OUT_$$*),,yes)),$$(compile_cuda_file),$$(compile_stubs))
 
 $(2:%=$(1)/tables/%.o): $(1)/tables/%.o: $(1)/tables/%.c.o $(1)/tables/%.cu.o \
@@ -91,6 +90,8 @@ endef
 
 $(eval $(call worker_rules,$(BUILD),$(TABLES),$(CUDA_ON)))
 $(foreach table,$(TABLES),$(eval $(BUILD)/tables/$(table).o: $(TABLE_OBJECTS_$(table))))
+
+all: $(TABLES:%=$(BUILD)/workers/%)
 
 # The judge starts the workers and reads about.txt, but is linked with neither.
 DRIVER_OBJECTS := $(call objects,$(BUILD),$(JUDGE_SOURCES) $(SHARED_SOURCES) $(PROBLEM_SOURCES)) \

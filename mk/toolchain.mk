@@ -71,5 +71,6 @@ STAMP_tables = $(foreach part,project cuda n,$(STAMP_$(part))) $(PROCESSOR) $(CF
 STAMP_link = $(STAMP_project) $(STAMP_cuda) $(CFLAGS) $(LDLIBS) $(PROBLEM_SOURCES)
 MAKEFILES_SUM = $(shell cat $(filter-out %.d,$(MAKEFILE_LIST)) | cksum)
 
+.PRECIOUS: $(STAMPS)/%
 $(STAMPS)/%: FORCE
 	@$(call update,printf '%s\n' $(call quote,$(STAMP_$*)))

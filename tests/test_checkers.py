@@ -57,6 +57,13 @@ def test_a_buffer_kept_between_calls_is_no_leak(lab, tool):
     succeed(check(lab, tool, "static int *kept; if (!kept) kept = malloc(100);"))
 
 
+@needs("valgrind")
+def test_valgrind_traces_an_uninitialised_value_in_an_output(lab):
+    result = check(lab, "valgrind", "int *sum = malloc(4); colsum[0] += *sum; free(sum);")
+    assert result.returncode != 0
+    assert re.search(r"Uninitialised value was created.*mine.c:12", result.stdout, re.DOTALL)
+
+
 def test_undefined_behaviour_fails(lab):
     result = check(lab, "sanitize", "volatile int by = 40, x = 1 << by;")
     assert result.returncode != 0

@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import re
 
 import pytest
 from lab import ROOT, hand_in, run, succeed
@@ -22,7 +23,8 @@ def test_json_follows_schema_1(starter):
         assert top["machine"][fact] in report.text
     assert "seed 7" in report.text
 
-    ran = sorted((e["source"], e["problem"]) for e in top["entries"] if e["status"] == "ok")
+    own = [entry for entry in top["entries"] if entry["source"] != "aurora"]
+    ran = sorted((entry["source"], entry["problem"]) for entry in own if entry["status"] == "ok")
     sources = ("baseline", "expert", "floor", "student")
     assert ran == [(source, problem) for source in sources for problem in ("COL", "ROWCOL")]
     for entry in top["entries"]:
@@ -83,7 +85,7 @@ def test_only_keeps_the_chosen_rows_and_does_not_change_which_is_graded(lab):
 
 def test_list_names_rows_and_all_reaches_the_rest(starter):
     headline = succeed(run(starter.driver, "--list")).stdout
-    assert "student    1  ROWCOL  row and column sums\n" in headline
+    assert re.search(r"^student +1  ROWCOL +row and column sums$", headline, re.MULTILINE)
     assert "COL_DEVICE" not in headline
     assert "COL_DEVICE" in succeed(run(starter.driver, "--list", "--all")).stdout
 

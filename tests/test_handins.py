@@ -115,13 +115,35 @@ def test_whatever_else_is_in_the_file_does_no_harm(lab, code):
 
 
 def test_a_file_may_lie_anywhere_and_keeps_its_own_headers_but_not_its_rowcol_h(lab):
-    folder = "张三's $HOME (1), `x` #2"
+    folder = "张三's $HOME (1), `x` #2 12:30"
     lab.write("#error an old copy\n", f"{folder}/rowcol.h")
-    header = lab.write('#define NAME "first"\n', f"{folder}/name.h")
+    header = lab.write('#include "rowcol.h"\n#define NAME "first"\n', f"{folder}/name.h")
     source = lab.write('#include "name.h"\n' + hand_in("{columns, COL, NAME},"), f"{folder}/A b.C")
     assert lab.judge(source).entry("first")["status"] == "ok"
     header.write_text('#define NAME "second"\n')
     assert lab.judge(source).entry("second")["status"] == "ok"
+
+
+def test_headers_are_treated_like_the_file_itself(lab):
+    once = '#pragma once\n#include "../guarded.h"\nstatic const char name[] = "誠";\n'
+    lab.write(once.encode("gbk"), "headers/deep/once.h")
+    guarded = '#ifndef G\n#define G\n#include "deep/once.h"\nint only_one = 1;\n#endif'
+    lab.write(guarded, "headers/guarded.h")
+    includes = '#include "guarded.h"\n# include "deep/once.h" // again\n#include "guarded.h"\n'
+    source = hand_in("{columns, COL, name},", includes + '_Static_assert(__LINE__ == 12, "");')
+    assert lab.judge(lab.write(source, "headers/a.c")).entry("誠")["status"] == "ok"
+
+    lab.write("\n__global__ void kernel() {}", "headers/guarded.h")
+    assert lab.judge(lab.folder / "headers/a.c", NVCC="", CUDA="").statuses() == ["skipped"]
+    lab.write("#if 0\n__global__ void kernel() {}\n#endif\nint oops = ;", "headers/guarded.h")
+    result = lab.make(SRC=lab.folder / "headers/a.c", NVCC="", CUDA="")
+    assert (result.returncode, "guarded.h:4:" in result.stderr) == (2, True)
+
+
+def test_the_build_recovers_from_a_link_error(lab):
+    code = "__attribute__((constructor)) void early(void) { misspelt(); }"
+    assert "misspelt" in lab.make(SRC=lab.write(hand_in(code=code))).stderr
+    assert lab.judge(hand_in()).statuses() == ["ok"]
 
 
 def test_a_copy_of_the_starter_needs_no_cuda_file(lab):
@@ -140,10 +162,11 @@ def test_a_row_needs_no_description(lab):
         (hand_in(code="<<<<<<< HEAD"), "mine.c:9:"),
         ('#include "rowcol.h"\n', "your file must define rc_fun_tab"),
         ("", "your file must define rc_fun_tab"),
+        ("#define N 256\n" + hand_in(), "do not define N in your file"),
         (hand_in().encode("utf-16"), "saved as UTF-16"),
         (" " * (8 * 2**20 + 1), "larger than the limit of 8 MiB"),
     ],
-    ids=["syntax", "merge-conflict", "no-table", "empty", "utf-16", "huge"],
+    ids=["syntax", "merge-conflict", "no-table", "empty", "own-n", "utf-16", "huge"],
 )
 def test_a_file_that_cannot_be_built_says_why(lab, text, says):
     succeed(lab.make())

@@ -1,9 +1,12 @@
 """What reaches the terminal and the JSON."""
 
 import contextlib
+import fcntl
 import os
 import pty
+import struct
 import subprocess
+import termios
 import unicodedata
 
 import pytest
@@ -12,8 +15,9 @@ from hypothesis import strategies as st
 from lab import ENVIRONMENT, hand_in, run
 
 
-def on_terminal(lab, **environment):
+def on_terminal(lab, width=200, **environment):
     ours, theirs = pty.openpty()
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, width, 0, 0))
     environment = {**ENVIRONMENT, "TERM": "xterm", **environment}
     command = [lab.driver, "--seconds", "0.05"]
     with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=environment):
@@ -37,6 +41,13 @@ def test_colour_can_be_turned_off(starter, environment):
     output = on_terminal(starter, **environment)
     assert "Scores" in output
     assert "\033" not in output
+
+
+def test_the_table_fits_a_narrow_terminal(starter):
+    lines = on_terminal(starter, width=80, NO_COLOR="1").splitlines()
+    rows = [line for line in lines if "  cpu  " in line]
+    assert rows
+    assert all(len(row) <= 80 and "%" in row for row in rows)
 
 
 def test_a_pipe_gets_neither(starter):
@@ -69,7 +80,8 @@ def test_every_description_lines_up(lab, locale):
     ]
     lab.judge(table_of([text.encode() for text in texts] + [b"bad \xff\xc0"]))
     output = run(lab.driver, "--seconds", "0.05", env={**ENVIRONMENT, "LC_ALL": locale}).stdout
-    rows = [line for line in output.splitlines() if " cpu " in line and "  ok  " in line]
+    rows = [line for line in output.splitlines() if " cpu " in line and "aurora" not in line]
+    rows = [row for row in rows if "  ok  " in row]
     assert len(rows) == len(texts) + 1 + 6
     assert len({columns(line.partition("  ok  ")[0]) for line in rows}) == 1
     assert len({columns(line) for line in rows}) == 1

@@ -1,6 +1,7 @@
 """The judge, on entries that are broken on purpose."""
 
 import re
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -96,6 +97,13 @@ def test_what_an_entry_prints_is_quoted_and_cut_short(runaway):
     assert "    | debugging -1\n" in runaway.text
     assert "\033" not in runaway.text
     assert len(runaway.text) < 10_000
+
+
+@pytest.mark.parametrize("row", ["reads past end", "reads before start"])
+def test_the_debugging_command_meets_the_same_fault(lab, row):
+    report = lab.judge(ENTRIES / "runaway.c", "--only", row)
+    (command,) = re.findall(r"gdb --args (.*)", report.text)
+    assert run(*command.split()).returncode == -signal.SIGSEGV
 
 
 def test_a_missing_terminator_is_a_verdict_and_the_rows_still_run(lab):

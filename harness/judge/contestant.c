@@ -17,9 +17,15 @@ static bool explain_fault(const struct reply *reply, struct outcome *outcome)
         return outcome_set(outcome, VERDICT_CRASHED,
                            "segmentation fault\nLikely cause: an aligned vector load or store at "
                            "an address that is not aligned, or a wild pointer");
-    return outcome_set(outcome, VERDICT_CRASHED, "segmentation fault at address 0x%llx%s",
-                       (unsigned long long)reply->value,
-                       (uint64_t)reply->value < 4096 ? "\nLikely cause: a null pointer" : "");
+    unsigned long long address = (uint64_t)reply->value;
+    const char *cause = "";
+    if (address < 4096)
+        cause = "\nLikely cause: a null pointer";
+    else if (reply->value == (int32_t)reply->value)
+        cause =
+            "\nLikely cause: a pointer cut to 32 bits, as from a function used without its header";
+    return outcome_set(outcome, VERDICT_CRASHED, "segmentation fault at address 0x%llx%s", address,
+                       cause);
 }
 
 static bool move_to_gpu(struct contestant *contestant, const char *why_not)
@@ -63,6 +69,7 @@ bool contestant_start(struct contestant *contestant, const struct run *run, stru
                       struct question *question)
 {
     *contestant = (struct contestant){.run = run, .entry = entry};
+    entry->placement = question->placement;
     sheet_create(&contestant->sheet, question);
     int fds[MAX_ARGUMENTS], count = problem_argument_count(entry->problem);
     for (int i = 0; i < count; i++)

@@ -3,6 +3,7 @@
 #define HARNESS_JUDGE_ENTRY_H
 
 #include "cpe.h"
+#include "harness/buffer.h"
 #include "harness/judge/build.h"
 #include "harness/problem.h"
 #include "harness/protocol.h"
@@ -28,6 +29,7 @@ struct entry {
     unsigned index;
     enum interest interest;
     enum device device;
+    enum placement placement; /* of its latest worker's arguments */
     struct outcome outcome;
     char printed[PRINTED_BYTES]; /* the start of what it wrote to stdout and stderr */
     double figures[MAX_FIGURES];

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/ioctl.h>
 
 #include "harness/report/style.h"
 #include "harness/text.h"
@@ -14,13 +15,14 @@ enum column {
     VERDICT,
     CPE,
     INTERVAL,
+    MARGIN, /* stands in for INTERVAL on a narrow terminal */
     SPEEDUP,
     FLOOR_RATIO,
     FIGURES,
     COLUMNS
 };
 
-enum { WIDEST_DESCRIPTION = 32, WIDEST_CELL = 120 };
+enum { GAP = 2, NARROWEST_DESCRIPTION = 11, WIDEST_DESCRIPTION = 32, WIDEST_CELL = 120 };
 
 struct line {
     char cells[COLUMNS][sizeof((struct entry *)0)->description];
@@ -29,11 +31,11 @@ struct line {
 
 #define SET(line, column, ...) snprintf((line)->cells[column], sizeof *(line)->cells, __VA_ARGS__)
 
-static const struct line heading = {.cells = {"row", "problem", "on", "description", "verdict",
-                                              "CPE", "95% interval", "speed-up", "x floor", ""},
-                                    .styles = {STYLE_BOLD, STYLE_BOLD, STYLE_BOLD, STYLE_BOLD,
-                                               STYLE_BOLD, STYLE_BOLD, STYLE_BOLD, STYLE_BOLD,
-                                               STYLE_BOLD}};
+static const struct line heading = {
+    .cells = {"row", "problem", "on", "description", "verdict", "CPE", "95% interval", "+-",
+              "speed-up", "x floor", ""},
+    .styles = {STYLE_BOLD, STYLE_BOLD, STYLE_BOLD, STYLE_BOLD, STYLE_BOLD, STYLE_BOLD, STYLE_BOLD,
+               STYLE_BOLD, STYLE_BOLD, STYLE_BOLD}};
 
 static void fill_figures(struct line *line, const struct entry *entry)
 {
@@ -41,6 +43,8 @@ static void fill_figures(struct line *line, const struct entry *entry)
     int decimals = style_decimals(timing->cpe);
     SET(line, CPE, "%.*f", decimals, timing->cpe);
     SET(line, INTERVAL, "%.*f-%.*f", decimals, timing->low, decimals, timing->high);
+    SET(line, MARGIN, "%.0f%%",
+        ceil(100 * fmax(timing->high - timing->cpe, timing->cpe - timing->low) / timing->cpe));
     if (!isnan(entry->speedup))
         SET(line, SPEEDUP, "%.*fx", style_decimals(entry->speedup), entry->speedup);
     if (!isnan(entry->floor_ratio))
@@ -67,33 +71,66 @@ static void fill(struct line *line, const struct entry *entry)
     line->styles[VERDICT] = verdict == VERDICT_OK        ? STYLE_GREEN
                             : verdict == VERDICT_SKIPPED ? STYLE_YELLOW
                                                          : STYLE_RED;
-    if (verdict == VERDICT_OK)
+    if (entry_is_running(entry))
         fill_figures(line, entry);
 }
 
-static int width_of(const struct line *line, int column)
+/* A verdict with no figures after it may run on into their room. */
+static int widest(const struct line *line, int column, const int widths[])
 {
-    return text_print(NULL, line->cells[column],
-                      column == DESCRIPTION ? WIDEST_DESCRIPTION : WIDEST_CELL);
+    return column == VERDICT && !*line->cells[CPE] ? WIDEST_CELL : widths[column];
 }
 
 static void print_line(FILE *file, const struct line *line, const int widths[])
 {
     int gap = 0; /* owed until the next cell, so that no line ends in spaces */
     for (int column = 0; column < COLUMNS; column++) {
-        int padding = widths[column] - width_of(line, column);
+        if (widths[column] == 0)
+            continue;
+        int most = widest(line, column, widths);
+        int padding = widths[column] - text_print(NULL, line->cells[column], most);
         bool is_number = column >= CPE && column < FIGURES;
         gap += is_number ? padding : 0;
         if (*line->cells[column]) {
             fprintf(file, "%*s", gap, "");
             gap = 0;
             style_set(file, line->styles[column]);
-            text_print(file, line->cells[column], widths[column]);
+            text_print(file, line->cells[column], most);
             style_set(file, STYLE_PLAIN);
         }
-        gap += 2 + (is_number ? 0 : padding);
+        gap += GAP + (is_number ? 0 : padding);
     }
     fputc('\n', file);
+}
+
+static void widen(int widths[], const struct line *line)
+{
+    for (int column = 0; column < COLUMNS; column++) {
+        int width = text_print(NULL, line->cells[column],
+                               column == DESCRIPTION ? WIDEST_DESCRIPTION : WIDEST_CELL);
+        if (width > widest(line, column, widths))
+            widths[column] = width;
+    }
+}
+
+static int total_width(const int widths[])
+{
+    int total = -GAP;
+    for (int column = 0; column < FIGURES; column++)
+        total += widths[column] ? GAP + widths[column] : 0;
+    return total;
+}
+
+/* Keeps one of INTERVAL and MARGIN, and takes any other room needed from the descriptions. */
+static void fit_to_terminal(FILE *file, int widths[])
+{
+    struct winsize terminal = {0};
+    ioctl(fileno(file), TIOCGWINSZ, &terminal);
+    bool fits = !terminal.ws_col || total_width(widths) - GAP - widths[MARGIN] <= terminal.ws_col;
+    widths[fits ? MARGIN : INTERVAL] = 0;
+    while (!fits && total_width(widths) > terminal.ws_col &&
+           widths[DESCRIPTION] > NARROWEST_DESCRIPTION)
+        widths[DESCRIPTION]--;
 }
 
 /* The student needs no list of the yardsticks that could not run. */
@@ -134,18 +171,15 @@ static void print_yardsticks(FILE *file, const struct run *run, const int widths
 
 void grid_print(FILE *file, const struct run *run)
 {
-    int widths[COLUMNS];
-    for (int column = 0; column < COLUMNS; column++)
-        widths[column] = width_of(&heading, column);
+    int widths[COLUMNS] = {0};
+    widen(widths, &heading);
     for (const struct entry *entry = run->entries; entry; entry = entry->next) {
-        if (!is_shown(entry))
-            continue;
         struct line line;
         fill(&line, entry);
-        for (int column = 0; column < COLUMNS; column++)
-            if (width_of(&line, column) > widths[column])
-                widths[column] = width_of(&line, column);
+        if (is_shown(entry))
+            widen(widths, &line);
     }
+    fit_to_terminal(file, widths);
 
     print_line(file, &heading, widths);
     const struct entry *previous = NULL;

@@ -65,8 +65,9 @@ static void print_commands(FILE *file, const struct run *run, const struct entry
 
     fputs("\n    Debug it:   gdb --args ", file);
     text_print_shell(file, entry->table->worker);
-    fprintf(file, " --row %u --seed %llu%s\n", entry->index, seed,
-            entry->device == DEVICE_CUDA ? " --gpu" : "");
+    fprintf(file, " --row %u --seed %llu%s%s\n", entry->index, seed,
+            entry->device == DEVICE_CUDA ? " --gpu" : "",
+            entry->placement == FLUSH_WITH_START ? " --underruns" : "");
 }
 
 static void print_notes(FILE *file, const struct run *run, const struct entry *entry)

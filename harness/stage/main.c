@@ -10,16 +10,9 @@
 #include <string.h>
 
 #include "harness/fail.h"
+#include "harness/stage/expand.h"
 #include "harness/stage/scan.h"
 #include "harness/stage/source.h"
-
-static void print_literal(const char *text)
-{
-    putchar('"');
-    for (; *text; text++)
-        printf(strchr("\"\\?\n\r", *text) ? "\\%03o" : "%c", *text);
-    putchar('"');
-}
 
 static bool mentions(const struct item *item, struct token name)
 {
@@ -57,7 +50,7 @@ static void print_prototype(const struct item *kernel)
     fputs("; ", stdout);
 }
 
-static void print_copy(const char *path, const char *text, const struct item *items)
+static void print_copy(const char *text, const struct item *items)
 {
     size_t count = 0, last_kernel = 0;
     while (items[count].start)
@@ -69,9 +62,6 @@ static void print_copy(const char *path, const char *text, const struct item *it
             last_kernel = i;
         }
 
-    fputs("#line 1 ", stdout);
-    print_literal(path);
-    putchar('\n');
     for (size_t i = 0; i < count; i++) {
         fwrite(text, 1, (size_t)(items[i].start - text), stdout);
         text = items[i].start;
@@ -83,13 +73,15 @@ static void print_copy(const char *path, const char *text, const struct item *it
     free(uses);
 }
 
-/* The odd file name is what the compiler shows if the table is missing. */
+/* The odd file names are what the compiler shows if one of these fails. */
 static const char table_length[] =
     "#line 1 \"(your file must define rc_fun_tab)\"\n"
     "#ifdef __cplusplus\n"
     "extern \"C\"\n"
     "#endif\n"
-    "const unsigned long rowcol_table_length = sizeof rc_fun_tab / sizeof *rc_fun_tab;\n";
+    "const unsigned long rowcol_table_length = sizeof rc_fun_tab / sizeof *rc_fun_tab;\n"
+    "#line 1 \"(do not define N in your file; use make test N=...)\"\n"
+    "typedef char rowcol_n_agrees[sizeof(vector_t) == ROWCOL_N * sizeof(int) ? 1 : -1];\n";
 
 /* Weak, in case the C file has a function of the same name. Overloads share one stub. */
 static void print_stubs(const char *reason, const struct item *items)
@@ -103,7 +95,7 @@ static void print_stubs(const char *reason, const struct item *items)
                item->name.start);
         printf("__attribute__((weak)) void %.*s(void) { rowcol_needs_gpu(", length,
                item->name.start);
-        print_literal(reason);
+        print_literal(stdout, reason);
         puts("); }\n#endif");
     }
 }
@@ -125,12 +117,12 @@ int main(int argc, char **argv)
         fail("usage: stage table|source|stubs|mentions-cuda ARGUMENT FILE");
     const char *command = argv[1], *argument = argv[2], *path = argv[3];
     bool is_table = strcmp(command, "table") == 0, copies = is_table || !strcmp(command, "source");
-    char *text = source_read(path, copies ? argument : "UTF-8");
+    char *text = copies ? expand_file(path, argument) : source_read(path, "UTF-8");
     struct item *items = scan_items(text);
 
     int code = 0;
     if (copies)
-        print_copy(path, text, items);
+        print_copy(text, items);
     else if (strcmp(command, "stubs") == 0)
         print_stubs(argument, items);
     else

@@ -19,16 +19,18 @@
 enum { EXIT_SKIPPED = 77, EXIT_NEEDS_GPU = 78, FEWEST_CALLS = 3 };
 
 static const char usage[] =
-    "usage: %s --count | --row I [--seed K] [--seconds S] [--gpu] [--heap]\n"
+    "usage: %s --count | --row I [--seed K] [--seconds S] [--gpu] [--heap] [--underruns]\n"
     "  --count      print the number of rows\n"
     "  --row I      call row I a few times, and check its answers\n"
     "  --seconds S  go on calling it for this long\n"
     "  --gpu        let it use CUDA\n"
     "  --heap       put its arguments on the heap, for memory checkers\n"
+    "  --underruns  guard the start of each argument rather than its end\n"
     "Exit code: 0 right, 1 not right, 2 could not run, 77 skipped, 78 needs --gpu.\n";
 
 static struct {
     bool count, gpu, heap;
+    enum placement placement;
     long long row;
     uint64_t seed;
     double seconds;
@@ -66,18 +68,18 @@ static void notice_exit(void)
 
 static void parse_options(int argc, char **argv)
 {
-    static const struct option known[] = {{"count", no_argument, NULL, 'c'},
-                                          {"row", required_argument, NULL, 'r'},
-                                          {"seed", required_argument, NULL, 'k'},
-                                          {"seconds", required_argument, NULL, 's'},
-                                          {"gpu", no_argument, NULL, 'g'},
-                                          {"heap", no_argument, NULL, 'h'},
-                                          {0}};
+    static const struct option known[] = {
+        {"count", no_argument, NULL, 'c'},      {"row", required_argument, NULL, 'r'},
+        {"seed", required_argument, NULL, 'k'}, {"seconds", required_argument, NULL, 's'},
+        {"gpu", no_argument, NULL, 'g'},        {"heap", no_argument, NULL, 'h'},
+        {"underruns", no_argument, NULL, 'u'},  {0}};
     int letter;
     while ((letter = getopt_long(argc, argv, "", known, NULL)) != -1 && letter != '?') {
         options.count |= letter == 'c';
         options.gpu |= letter == 'g';
         options.heap |= letter == 'h';
+        if (letter == 'u')
+            options.placement = FLUSH_WITH_START;
         if (letter == 'r')
             options.row = number_whole("--row", optarg, 0, (long long)table_row_count() - 1);
         if (letter == 'k')
@@ -108,6 +110,16 @@ static bool inputs_are_intact(struct outcome *outcome)
     return true;
 }
 
+/* Memcheck forgets what is uninitialised once it has gone through shared memory, so make it look
+ * at the outputs here. It then names the variable or allocation that they came from. */
+static void reveal_uninitialised_outputs(void)
+{
+    for (int i = 0; options.heap && i < problem_argument_count(runner.problem); i++)
+        if (runner.problem->arguments[i].role == ARGUMENT_OUTPUT && !runner.problem->on_device &&
+            memcmp(runner.arguments[i], runner.shared[i].data, runner.shared[i].bytes) != 0)
+            fail("an output changed after its call");
+}
+
 static bool call_and_mark(struct outcome *outcome)
 {
     double figures[MAX_FIGURES] = {0};
@@ -121,6 +133,7 @@ static bool call_and_mark(struct outcome *outcome)
     error = error ? error : runner_after(&runner);
     if (error)
         return outcome_set(outcome, VERDICT_CUDA_ERROR, "%s", error);
+    reveal_uninitialised_outputs();
     sheet_collect(&sheet);
     return inputs_are_intact(outcome) && sheet_mark(&sheet, figures, outcome);
 }
@@ -136,12 +149,12 @@ static void set_up(void)
     if (error)
         solo_skip(REPLY_SKIP, error);
 
-    question_create(&question, problem, FLUSH_WITH_END, options.seed);
+    question_create(&question, problem, options.placement, options.seed + options.placement);
     sheet_create(&sheet, &question);
     int fds[MAX_ARGUMENTS];
     for (int i = 0; i < problem_argument_count(problem); i++)
         fds[i] = dup(sheet_buffer(&sheet, i)->fd);
-    error = runner_bind(&runner, (unsigned)options.row, fds, FLUSH_WITH_END, options.heap);
+    error = runner_bind(&runner, (unsigned)options.row, fds, options.placement, options.heap);
     if (error)
         fail("%s", error);
 }

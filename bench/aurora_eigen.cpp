@@ -1,0 +1,63 @@
+/* Eigen at Aurora's accuracy: sums in double, and extremes with their indices. Along rows it
+ * takes a column at a time, which keeps to the order of memory. */
+#include <Eigen/Core>
+#include <cstdint>
+
+using Eigen::Index;
+using Cells = Eigen::Map<const Eigen::ArrayXXf, Eigen::Aligned64>;
+using Values = Eigen::Map<Eigen::ArrayXf>;
+
+enum { COL, ROW, ALL };
+
+template <bool IS_MAX, class Slice> static float extreme(const Slice &slice, int64_t &index)
+{
+    return IS_MAX ? slice.maxCoeff(&index) : slice.minCoeff(&index);
+}
+
+template <bool IS_MAX> static void extremes(const Cells &a, int direction, float *out, int64_t *at)
+{
+    if (direction == ALL)
+        *out = extreme<IS_MAX>(Eigen::Map<const Eigen::ArrayXf>(a.data(), a.size()), *at);
+    for (Index j = 0; direction == COL && j < a.cols(); j++)
+        out[j] = extreme<IS_MAX>(a.col(j), at[j]);
+    if (direction != ROW)
+        return;
+    Values best(out, a.rows());
+    Eigen::ArrayXi places = Eigen::ArrayXi::Zero(a.rows());
+    best = a.col(0);
+    for (int j = 1; j < a.cols(); j++) {
+        places = IS_MAX ? (a.col(j) > best).select(j, places).eval()
+                        : (a.col(j) < best).select(j, places).eval();
+        best = IS_MAX ? best.max(a.col(j)).eval() : best.min(a.col(j)).eval();
+    }
+    Eigen::Map<Eigen::Array<int64_t, Eigen::Dynamic, 1>>(at, a.rows()) = places.cast<int64_t>();
+}
+
+extern "C" {
+
+void eigen_sum(const float *cells, Index n, int direction, double divisor, float *out)
+{
+    Cells a(cells, n, n);
+    if (direction == ALL)
+        *out = static_cast<float>(a.cast<double>().sum() / divisor);
+    if (direction == COL)
+        Values(out, n) = (a.cast<double>().colwise().sum() / divisor).cast<float>().transpose();
+    if (direction != ROW)
+        return;
+    Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(n);
+    for (Index j = 0; j < n; j++)
+        sums += a.col(j).cast<double>();
+    Values(out, n) = (sums / divisor).cast<float>();
+}
+
+void eigen_extreme(const float *cells, Index n, int direction, int is_max, float *out, int64_t *at)
+{
+    (is_max ? extremes<true> : extremes<false>)(Cells(cells, n, n), direction, out, at);
+}
+
+void eigen_immse(const float *a, const float *b, Index n, float *out)
+{
+    *out = static_cast<float>(
+        (Cells(a, n, n).cast<double>() - Cells(b, n, n).cast<double>()).square().mean());
+}
+}

@@ -1,0 +1,40 @@
+/* Floors for the Aurora benchmark on the GPU: moving the same bytes and doing nothing else. */
+#include <cstddef>
+
+constexpr unsigned THREADS = 512;
+
+/* Reads `a`, and `b` if there is one, and writes one quad for every `READS` of them. */
+template <unsigned READS>
+static __global__ void move(const uint4 *a, const uint4 *b, size_t quads, uint4 *out,
+                            size_t written)
+{
+    size_t first = (size_t)blockIdx.x * THREADS * READS + threadIdx.x;
+    uint4 x[READS] = {}, y[READS] = {}, mixed = {};
+#pragma unroll
+    for (unsigned k = 0; k < READS; k++)
+        if (first + k * THREADS < quads) {
+            x[k] = __ldg(a + first + k * THREADS);
+            y[k] = b ? __ldg(b + first + k * THREADS) : uint4{};
+        }
+#pragma unroll
+    for (unsigned k = 0; k < READS; k++)
+        mixed = {mixed.x ^ x[k].x ^ y[k].x, mixed.y ^ x[k].y ^ y[k].y, mixed.z ^ x[k].z ^ y[k].z,
+                 mixed.w ^ x[k].w ^ y[k].w};
+    size_t place = (size_t)blockIdx.x * THREADS + threadIdx.x;
+    if (place < written)
+        out[place] = mixed;
+    else if ((mixed.x & mixed.y) == 0xfffffff1 && (mixed.z & mixed.w) == 0xfffffff2)
+        *out = mixed; /* all but never, yet the loads cannot be dropped */
+}
+
+/* Writes either as many bytes as `a` has, or at most a quarter of that. Finished on return. */
+extern "C" int floor_move(const uint4 *a, const uint4 *b, size_t bytes, uint4 *out, size_t written)
+{
+    size_t quads = bytes / sizeof *a;
+    if (written == bytes)
+        move<1><<<(quads + THREADS - 1) / THREADS, THREADS>>>(a, b, quads, out, quads);
+    else
+        move<4><<<(quads + 4 * THREADS - 1) / (4 * THREADS), THREADS>>>(a, b, quads, out,
+                                                                        written / sizeof *a);
+    return cudaStreamSynchronize(nullptr);
+}

@@ -1,0 +1,45 @@
+"""One line of the Aurora benchmark: a job, its rivals and its targets."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from bench import report
+from bench.aurora_library import Job
+from bench.race import Rival, python_timer, time_in_turns
+
+# A peer: its name, a call that is finished on return, and how to bring its result to the host.
+Peer = tuple[str, Callable[[], Any], Callable[[Any], Any]]
+
+
+def check_agreement(job: Job, ours: Any, peers: Sequence[Peer]) -> None:
+    """Loosely, as some peers are less accurate. It shows that they all do the same job."""
+    step = 1 + ours.size // 100_000
+    ours = ours[::step]
+    for name, call, to_host in peers:
+        result = call()
+        theirs = to_host(result[0] if isinstance(result, tuple) else result).ravel()[::step]
+        if not np.allclose(theirs, ours, rtol=1e-2, atol=1e-3 * np.abs(ours).max()):
+            raise SystemExit(f"{job}: {name} and Aurora disagree")
+
+
+def race_job(
+    job: Job,
+    ours: Callable[[], None],
+    peers: Sequence[Peer],
+    floors: Sequence[Callable[[], Any]] = (),
+    *,
+    most_over_floor: float | None = None,
+    least_lead: float | None = None,
+) -> None:
+    calls = [("Aurora", ours), *(("floor", call) for call in floors), *(p[:2] for p in peers)]
+    seconds = time_in_turns([Rival(name, python_timer(call)) for name, call in calls], 0.2, 3)
+    own, floor = seconds.pop("Aurora"), seconds.pop("floor", None)
+    parts = [f"{own * 1e6:9.1f} us"]
+    if floor:
+        parts.append(report.against(own / floor, "floor", most_over_floor, is_ceiling=True))
+    if seconds:
+        best = min(seconds, key=lambda name: seconds[name])
+        parts.append(report.against(seconds[best] / own, f"lead on {best}", least_lead))
+    report.note(str(job), "  ".join(parts))

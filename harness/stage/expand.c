@@ -1,0 +1,119 @@
+#include "harness/stage/expand.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "harness/fail.h"
+#include "harness/stage/scan.h"
+#include "harness/stage/source.h"
+
+enum { MOST_HEADERS = 500 };
+
+/* The chain of files being expanded. */
+struct visit {
+    const char *path;
+    struct stat status;
+    const struct visit *parent;
+};
+
+void print_literal(FILE *file, const char *text)
+{
+    fputc('"', file);
+    for (; *text; text++)
+        fprintf(file, strchr("\"\\?\n\r", *text) ? "\\%03o" : "%c", *text);
+    fputc('"', file);
+}
+
+static void print_line_mark(FILE *out, long line, const char *path)
+{
+    fprintf(out, "\n\n#line %ld ", line);
+    print_literal(out, path);
+    fputc('\n', out);
+}
+
+/* The token after `#name`; empty for any other token. */
+static struct token argument_of(struct token directive, const char *name)
+{
+    struct token word = *directive.start == '#' ? token_at(directive.start + 1) : directive;
+    bool matches =
+        word.start != directive.start && word.end < directive.end && token_is(word, name);
+    return matches ? token_at(word.end) : (struct token){"", ""};
+}
+
+/* The path of the neighbour that a directive includes, to be freed, or NULL. */
+static char *find_header(struct token directive, const char *includer, struct stat *status)
+{
+    struct token name = argument_of(directive, "include");
+    if (*name.start != '"' || name.end - name.start < 3)
+        return NULL;
+    const char *slash = strrchr(includer, '/');
+    int folder_length = slash && name.start[1] != '/' ? (int)(slash + 1 - includer) : 0;
+    char *path;
+    if (asprintf(&path, "%.*s%.*s", folder_length, includer, (int)(name.end - name.start - 2),
+                 name.start + 1) < 0)
+        fail("out of memory");
+    if (strcmp(basename(path), "rowcol.h") != 0 && stat(path, status) == 0)
+        return path;
+    free(path);
+    return NULL;
+}
+
+static bool is_being_expanded(const struct visit *visit)
+{
+    for (const struct visit *above = visit->parent; above; above = above->parent)
+        if (above->status.st_dev == visit->status.st_dev &&
+            above->status.st_ino == visit->status.st_ino)
+            return true;
+    return false;
+}
+
+static void expand(FILE *out, const struct visit *visit, const char *encoding)
+{
+    static int headers;
+    char *text = source_read(visit->path, encoding);
+    const char *copied = text;
+    long line = 1;
+    int guards = 0;
+    print_line_mark(out, line, visit->path);
+    for (struct token token = token_at(text); *token.start; token = token_at(token.end)) {
+        struct visit header = {.parent = visit};
+        char *path = find_header(token, visit->path, &header.status);
+        bool is_once = visit->parent && token_is(argument_of(token, "pragma"), "once");
+        if (!path && !is_once)
+            continue;
+        fwrite(copied, 1, (size_t)(token.start - copied), out);
+        for (; copied < token.end; copied++)
+            line += *copied == '\n';
+
+        unsigned long long id = visit->status.st_ino;
+        header.path = path;
+        if (is_once)
+            guards +=
+                fprintf(out, "#ifndef ROWCOL_ONCE_%llu\n#define ROWCOL_ONCE_%llu", id, id) > 0;
+        else if (++headers > MOST_HEADERS)
+            fail("%s: a file may include its own headers at most %d times", path, MOST_HEADERS);
+        else if (!is_being_expanded(&header))
+            expand(out, &header, encoding);
+        print_line_mark(out, line, visit->path);
+        free(path);
+    }
+    fputs(copied, out);
+    while (guards-- > 0)
+        fputs("\n\n#endif", out);
+    free(text);
+}
+
+char *expand_file(const char *path, const char *encoding)
+{
+    struct visit visit = {.path = path};
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out || stat(path, &visit.status) != 0)
+        fail_system("cannot read %s", path);
+    expand(out, &visit, encoding);
+    if (fclose(out) != 0)
+        fail("out of memory");
+    return text;
+}

@@ -1,0 +1,125 @@
+"""Writes a vector file of the sizes and values that such libraries get wrong, by NumPy."""
+
+import numpy as np
+
+AXES = {"col": 0, "row": 1, "all": None}
+# Either side of the vector widths, cache lines, teams, tiles, blocks and parts of both devices.
+LENGTHS = [size + step for size in 2 ** np.arange(2, 15) for step in (-1, 0, 1)]
+SORT_LENGTHS = [40, 41, 1499, 1500, *LENGTHS[9:]]
+SHAPES = [(2, 70001), (70001, 2), (16, 4100), (4100, 16), (130, 700), (516, 300), (8200, 9)]
+
+
+def matrix_text(a):
+    a = np.asarray(a)
+    flat = a.ravel("F")
+    is_complex = np.iscomplexobj(a)
+    numbers = flat.astype(np.complex128).view(np.float64) if is_complex else flat
+    kind = "complex" if is_complex else "real"
+    return f"{a.shape[0]} {a.shape[1]} {kind}\n" + " ".join(f"{x:.12g}" for x in numbers.tolist())
+
+
+class Writer:
+    def __init__(self, file):
+        self.file = file
+        self.count = 0
+        self.random = np.random.default_rng(1)
+
+    def put(self, op, direction, inputs, outputs, length=0):
+        self.count += 1
+        name = f"{op}.{'x'.join(map(str, inputs[0].shape))}.{direction}.{self.count}"
+        print("case", name, op, direction, length, len(inputs), len(outputs), file=self.file)
+        for matrix in (*inputs, *outputs):
+            print(matrix_text(matrix), file=self.file)
+
+    def reals(self, shape):
+        return self.random.normal(size=shape).astype(np.float32)
+
+    def complexes(self, shape):
+        return (self.reals(shape) + 1j * self.reals(shape)).astype(np.complex64)
+
+    def awkward(self, shape, levels=50):
+        """Full of ties, with both zeros and NaNs of both signs."""
+        values = [*range(-levels, levels + 1), -0.0, np.nan, -np.nan]
+        return self.random.choice(np.array(values, np.float32), shape)
+
+    def extremes(self, a, directions=AXES):
+        for op, sign in (("max", 1), ("min", -1)):
+            # A NaN must lose even to the worst infinity.
+            rank = np.nan_to_num(sign * a.astype(np.float64), nan=-2e300, neginf=-1e300)
+            for direction in directions:
+                axis = None if 1 in a.shape else AXES[direction]
+                if axis is None:
+                    index = rank.ravel("F").argmax().reshape(1, 1)
+                    self.put(op, direction, [a], [a.ravel("F")[index], index])
+                else:
+                    index = rank.argmax(axis, keepdims=True)
+                    self.put(op, direction, [a], [np.take_along_axis(a, index, axis), index])
+
+    def sums(self, op, a):
+        wide = a.astype(np.complex128 if np.iscomplexobj(a) else np.float64)
+        for direction, axis in AXES.items():
+            self.put(op, direction, [a], [getattr(wide, op)(axis, keepdims=True)])
+
+    def reductions(self):
+        for shape in [*((n, 5) for n in LENGTHS), *((5, n) for n in LENGTHS[:27]), *SHAPES]:
+            a, b = self.reals(shape), self.reals(shape)
+            self.extremes(self.awkward(shape, max(shape) // 4))
+            self.sums("sum", np.round(a * 64) / 64)
+            if a.size < 6000 or shape == SHAPES[1]:
+                self.sums("mean", self.complexes(shape))
+                error = np.mean((a.astype(np.float64) - b) ** 2, keepdims=True)
+                self.put("immse", "-", [a, b], [error])
+        for n in (3, 100, 1030):
+            for infinity in (np.inf, -np.inf):
+                a = np.full((n, 9), infinity, np.float32)
+                self.extremes(a)
+                a[: n // 2], a[:, :2] = np.nan, np.nan
+                self.extremes(a)
+
+    def pairs(self):
+        for n in LENGTHS[:27]:
+            for other in ((n, 3), (n, 1), (1, 3), (1, 1)):
+                a, b = self.awkward((n, 3), 2), self.awkward(other, 2)
+                self.put("max2", "-", [a, b], [np.fmax(a, b)])
+                self.put("min2", "-", [b, a], [np.fmin(b, a)])
+            self.put("maxs", "-", [a.T, b], [np.fmax(a.T, b)])
+
+    def sorts(self):
+        for n in SORT_LENGTHS:
+            a = np.column_stack([self.awkward(n), self.reals(n), self.awkward(n, 0)])
+            self.put("sort", "col", [a], [np.sort(a, 0, kind="stable")])
+            self.put("sort", "row", [a.T], [np.sort(a.T, 1, kind="stable")])
+        a = self.awkward((35, 70))
+        self.put("sort", "row", [a], [np.sort(a, 1, kind="stable")])
+        for shape in [(41, 2), (300, 40), (1500, 3), (20001, 6)]:
+            a = self.awkward(shape, 1)
+            order = np.lexsort(a.T[::-1])
+            self.put("sortrows", "-", [a], [a[order], order[:, None]])
+
+    def transforms(self):
+        for n, length in [(512, 0), (1009, 0), (4096, 0), (600, 256), (600, 1031), (8191, 0)]:
+            for a in (self.reals((n, 3)), self.complexes((n, 3))):
+                for op in ("fft", "ifft"):
+                    result = getattr(np.fft, op)(a.astype(np.complex128), length or n, 0)
+                    self.put(op, "col", [a], [result], length)
+        for n in (7, 8, 9, 12, 1023, 1024, 1025, 1026, 2051, 4104):
+            for a in (self.awkward((n, 3), 999), self.complexes((n, 2))):
+                self.put("fftshift", "col", [a], [np.fft.fftshift(a, 0)])
+                self.put("ifftshift", "col", [a], [np.fft.ifftshift(a, 0)])
+
+    def inverses(self):
+        for n in (31, 64, 65, 200):
+            a = self.random.permutation(self.reals((n, n)) + np.float32(n) * np.eye(n, dtype="f"))
+            self.put("inv", "-", [a], [np.linalg.inv(a.astype(np.float64))])
+
+
+def write(path):
+    """Returns the number of records."""
+    with path.open("w") as file:
+        writer = Writer(file)
+        writer.reductions()
+        writer.pairs()
+        writer.sorts()
+        writer.transforms()
+        writer.inverses()
+    return writer.count

@@ -1,0 +1,197 @@
+"""The Aurora library, and its rows in the table."""
+
+import re
+
+import aurora_edges
+import pytest
+from lab import ENVIRONMENT, ROOT, Lab, needs, run, succeed
+
+CASES = ROOT / "tests/aurora/cases.txt"
+HEADLINE = {"SUM_COL", "SUM_ROW", "MAX_COL", "MAX_ROW"}
+PROBLEMS = re.findall(r"X\((\w+), ", (ROOT / "aurora_ext/lab/rows.h").read_text())
+MANUAL = (ROOT / "docs/aurora.md").read_text()
+
+
+@pytest.fixture(scope="module")
+def edges(tmp_path_factory):
+    path = tmp_path_factory.mktemp("edges") / "edges.txt"
+    return path, aurora_edges.write(path)
+
+
+@pytest.fixture(scope="module")
+def sanitized(tmp_path_factory):
+    flags = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
+    return Lab(tmp_path_factory.mktemp("aurora"), HARNESS_CFLAGS=flags)
+
+
+def program(lab, name):
+    path = lab.build / "tests/aurora" / name
+    succeed(lab.make(path))
+    return path
+
+
+def example(beginning):
+    return next(code for code in re.findall(r"```c\n(.*?)```", MANUAL, re.S) if beginning in code)
+
+
+def test_the_vectors(lab):
+    assert "CPU: 719 of 719 " in succeed(lab.make("check-aurora", CASES=CASES)).stdout
+
+
+@pytest.mark.parametrize("path", ["base", "avx2", "avx512"])
+def test_the_vectors_and_the_edges_on_each_path(lab, edges, path):
+    for file, count in ((CASES, 719), edges):
+        result = run(program(lab, "check"), file, env={**ENVIRONMENT, "AURORA_CPU_PATH": path})
+        assert f"CPU: {count} of {count} " in succeed(result).stdout
+
+
+def test_the_contract(lab):
+    assert succeed(run(program(lab, "contract"))).stdout == "CPU\n"
+
+
+def test_under_the_sanitizers(sanitized, edges):
+    environment = {**ENVIRONMENT, "ASAN_OPTIONS": "allocator_may_return_null=1"}
+    succeed(run(program(sanitized, "check"), edges[0]))
+    succeed(run(program(sanitized, "contract"), "small", env=environment))
+
+
+@needs("valgrind")
+@pytest.mark.parametrize(("name", "argument"), [("check", CASES), ("contract", "small")])
+def test_under_valgrind(lab, name, argument):
+    memcheck = ["valgrind", "-q", "--error-exitcode=1", "--leak-check=full"]
+    environment = {**ENVIRONMENT, "OPENBLAS_NUM_THREADS": "1", "OPENBLAS_CORETYPE": "Nehalem"}
+    succeed(run(*memcheck, program(lab, name), argument, env=environment))
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("case a sum all 0 1 1 1 2 real 1 2 1 1 real 3.001", "expected 3.001, got 3"),
+        ("case a max all 0 1 2 1 2 real 1 1 1 1 real 1 1 1 real 1", "output 1, value 0"),
+        ("case a sort row 0 1 1 1 2 real 0 -0 1 2 real -0 0", "expected -0, got 0"),
+        ("case a sum row 0 1 1 2 1 real 1 2 1 2 real 1 2", "wrong shape"),
+        ("case a inv - 0 1 1 1 1 real 2 1 1 real 0.501", "error's norm"),
+        ("case a fft col 0 1 1 1 1 real 2 1 1 complex 2 0.001", "column 0"),
+        ("error a inv - 0 1 0 1 1 real 2", "should have been refused"),
+        ("case a sum all 0 1 1 1 2 real 1", "a: the file ends"),
+        ("case a sum all 0 1 1 1 1 real 1,5", "'1,5' is not a number"),
+        ("case a median all 0 1 1", "'median' is not a function"),
+        ("", "no records"),
+    ],
+)
+def test_the_checker_fails_on_a_mismatch_or_a_bad_file(lab, text, says):
+    result = run(program(lab, "check"), lab.write(text, "cases.txt"))
+    assert result.returncode != 0
+    assert says in result.stdout + result.stderr
+
+
+def test_the_manual_s_program_works(lab):
+    succeed(lab.make("libaurora"))
+    source, binary = lab.write(example("int main"), "example.c"), lab.folder / "example"
+    for link in ([lab.build / "libaurora.a"], [lab.build / "libaurora.so"]):
+        succeed(run("cc", "-Wall", "-Werror", "-Iaurora_ext", source, *link, "-o", binary))
+        assert succeed(run(binary)).stdout == "5 at row 1\n4 at row 0\n"
+
+
+def test_a_student_adds_a_row_as_the_manual_shows(lab):
+    source = example("AURORA_ROW")
+    report = lab.judge(source, "--only", "student")
+    (mine,) = report.entries()
+    assert (report.code, mine["problem"], mine["status"]) == (0, "SUM_COL", "ok")
+    assert [entry["description"] for entry in report.entries("aurora")] == ["plain", "tuned"]
+    assert mine["speedup"] == pytest.approx(report.entries("aurora")[0]["cpe"] / mine["cpe"])
+
+    (in_float,) = lab.judge(source.replace("double", "float"), "--only", "student").entries()
+    assert (in_float["status"], "accumulate in double" in in_float["detail"]) == ("wrong", True)
+    assert lab.make(SRC=lab.write(source.replace("(SUM_COL", "(MAX_COL"))).returncode != 0
+
+
+def test_no_problem_accepts_a_remembered_answer(lab):
+    source = """
+        #include <string.h>
+        #include "aurora_ext/lab/plain.h"
+        static float kept[2 * N * N];
+        #define unary(f) (const float *a, size_t r, size_t c, float *out) { f(a, r, c, out); }
+        #define indexed(f) (const float *a, size_t r, size_t c, float *out, int64_t *i) \\
+            { f(a, r, c, out, i); }
+        #define binary(f) (const float *a, const float *b, size_t r, size_t c, float *out) \\
+            { f(a, b, r, c, out); }
+        #define scalar(f) (const float *a, float b, size_t r, size_t c, float *out) \\
+            { f(a, b, r, c, out); }
+        static const float *first(const float *a, size_t count) {
+            static int calls;
+            return calls++ ? kept : memcpy(kept, a, count * sizeof *a);
+        }
+        #define STALE(name, type) static void stale_##name type(a = first(a, N * N * \\
+            (strstr(#name, "FFT") && !strstr(#name, "SHIFT") ? 2 : 1)); plain_##name)
+        AURORA_PROBLEMS(STALE)
+        #define ROW(name, type) AURORA_ROW(name, stale_##name, #name),
+        rc_fun_rec rc_fun_tab[] = {AURORA_PROBLEMS(ROW) {NULL, ROWCOL, NULL}};
+    """
+    entries = lab.judge(source, "--only", "student", "--seed", "1", N=64).entries()
+    assert [entry["problem"] for entry in entries if entry["status"] == "wrong"] == PROBLEMS
+    assert not any("on call 1)" in entry["detail"] for entry in entries)
+
+
+def test_plain_make_test_shows_the_headline_rows(starter):
+    assert {entry["problem"] for entry in starter.drive().entries("aurora")} == HEADLINE
+
+
+@pytest.mark.parametrize("n", [1, 37, 300])
+def test_every_function_has_three_rows(lab, n):
+    report = lab.judge(ROOT / "rowcol.c", "--only", "aurora", N=n)
+    rows = [("cpu", "ok"), ("cpu", "ok"), ("cuda", "skipped")]
+    assert [(e["problem"], e["device"], e["status"]) for e in report.entries("aurora")] == [
+        (problem, *row) for problem in PROBLEMS for row in rows
+    ]
+
+
+def test_without_the_libraries_their_rows_say_what_to_install(lab):
+    report = lab.judge(ROOT / "rowcol.c", "--only", "aurora", N=37, FFTW="", LAPACKE="")
+    skipped = [e for e in report.entries("aurora") if e["device"] == "cpu" and e["status"] != "ok"]
+    assert (report.code, [entry["problem"] for entry in skipped]) == (0, ["FFT", "IFFT", "INV"])
+    assert "libfftw3-dev" in report.text
+    assert "liblapacke-dev" in report.text
+
+
+@needs("nvcc")
+def test_a_cuda_build_says_when_there_is_no_gpu(cuda_lab):
+    program(cuda_lab, "gpu_only")
+    result = run(program(cuda_lab, "contract"), env={**ENVIRONMENT, "CUDA_VISIBLE_DEVICES": ""})
+    assert succeed(result).stdout == "CPU\n"
+
+
+@pytest.mark.gpu
+def test_the_vectors_and_the_edges_on_the_gpu(cuda_lab, edges):
+    for file, count in ((CASES, 719), edges):
+        result = succeed(cuda_lab.make("check-aurora", CASES=file))
+        assert f"GPU: {count} of {count} " in result.stdout
+
+
+@pytest.mark.gpu
+def test_the_contract_on_the_gpu(cuda_lab):
+    assert succeed(run(program(cuda_lab, "contract"))).stdout == "CPU\nGPU\n"
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("arguments", [[], ["large"]], ids=["stream", "past-2^32"])
+def test_what_only_the_gpu_has(cuda_lab, arguments):
+    succeed(run(program(cuda_lab, "gpu_only"), *arguments))
+
+
+@pytest.mark.gpu
+@needs("compute-sanitizer")
+@pytest.mark.parametrize("tool", ["memcheck --leak-check full", "racecheck"])
+def test_under_compute_sanitizer(cuda_lab, edges, tool):
+    sanitizer = ["compute-sanitizer", "--error-exitcode", "1", "--tool", *tool.split()]
+    succeed(run(*sanitizer, program(cuda_lab, "check"), edges[0]))
+
+
+@pytest.mark.gpu
+def test_every_row_runs_on_the_gpu(cuda_lab):
+    report = cuda_lab.judge(ROOT / "rowcol.c", "--only", "aurora")
+    on_gpu = [entry for entry in report.entries("aurora") if entry["device"] == "cuda"]
+    assert (report.code, [(e["problem"], e["status"]) for e in on_gpu]) == (
+        0,
+        [(problem, "ok") for problem in PROBLEMS],
+    )
