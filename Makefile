@@ -12,6 +12,10 @@ ENCODING = GB18030
 BUILD = build
 
 MAKEFLAGS += --no-builtin-rules
+# Builds use every core, unless there are several goals to take in order or a -j was given.
+ifeq ($(MAKELEVEL)$(word 2,$(MAKECMDGOALS))$(filter -j%,$(MAKEFLAGS)),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
 .DELETE_ON_ERROR:
 .PHONY: all test help clean FORCE
 

@@ -12,7 +12,7 @@ extern "C" {
 
 enum { KEPT_PLANS = 16 };
 
-enum plan_kind { PLAN_FFTW = 1, PLAN_CUFFT, PLAN_CUSOLVER };
+enum plan_kind { PLAN_FFTW = 1, PLAN_CUFFT, PLAN_CUSOLVER, PLAN_CUBLAS };
 
 /* A plan or handle of another library. It brings its own destructor, so that a program links only
  * the libraries whose functions it calls. */

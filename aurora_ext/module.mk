@@ -15,7 +15,7 @@ CUFFT := $(call in_toolkit,cufft.h)
 CUSOLVER := $(call in_toolkit,cusolverDn.h)
 
 AURORA_LIBS := $(if $(FFTW),-lfftw3f) $(if $(LAPACKE),-llapacke) $(if $(CUFFT),-lcufft) \
-    $(if $(CUSOLVER),-lcusolver) $(if $(CUDA_ON),-Xlinker -rpath=$(CUDA_FOLDER)/lib64)
+    $(if $(CUSOLVER),-lcusolver -lcublas) $(if $(CUDA_ON),-Xlinker -rpath=$(CUDA_FOLDER)/lib64)
 AURORA_DEFINES := $(if $(CUDA_ON),-DAURORA_WITH_CUDA) $(foreach library,FFTW LAPACKE \
     $(if $(CUDA_ON),CUFFT CUSOLVER),$(if $($(library)),,-DAURORA_WITHOUT_$(library)))
 STAMP_aurora = $(STAMP_project) $(AURORA_DEFINES)

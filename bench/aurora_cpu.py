@@ -92,7 +92,13 @@ def run(build: Path) -> None:
     for job in (Job("sort", [a], "col"), Job("sort", [a.reshape(4096, 512)], "row")):
         race(aurora, job, [], [], least_lead=3)
     race(aurora, Job("sortrows", [random_floats(2**17, 8)]), [], [], least_lead=3)
-    race(aurora, Job("sortrows", [random_floats(2**17, 8).round()]), [], [], least_lead=3)
+    race(
+        aurora,
+        Job("sortrows", [random_floats(2**17, 8).round()], remark="with ties"),
+        [],
+        [],
+        least_lead=3,
+    )
 
     signals = (random_floats(1024, 1024, np.complex64), random_floats(1024, 1024))
     jobs = [Job(function, [signal]) for signal in signals for function in ("fft", "ifft")]

@@ -32,6 +32,7 @@ class Job:
     function: str
     inputs: list[Any]
     direction: str | None = None
+    remark: str | None = None
 
     @property
     def axis(self) -> int | None:
@@ -40,7 +41,7 @@ class Job:
     def __str__(self) -> str:
         shapes = ", ".join(f"{a.shape[1]}x{a.shape[0]}" for a in self.inputs)
         kind = "complex" if np.iscomplexobj(self.inputs[0]) else None
-        return " ".join(filter(None, (self.function, self.direction, shapes, kind)))
+        return " ".join(filter(None, (self.function, self.direction, shapes, kind, self.remark)))
 
 
 class Aurora:

@@ -1,7 +1,7 @@
-/* A vector of LANES unsigned ints, which the build sets to the width of the path's registers. A
- * wider one would be spilled to memory. With LANES = 1 this is plain C. */
-#ifndef REFERENCE_LANES_H
-#define REFERENCE_LANES_H
+/* A vector of WIDTH unsigned ints, which the build sets to the width of the path's registers. A
+ * wider one would be spilled to memory. With WIDTH = 1 this is plain C. */
+#ifndef REFERENCE_WIDTH_H
+#define REFERENCE_WIDTH_H
 
 #include <stdint.h>
 #include <string.h>
@@ -13,14 +13,14 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
 
-#if LANES > 1
-typedef uint32_t lanes __attribute__((vector_size(4 * LANES)));
+#if WIDTH > 1
+typedef uint32_t lanes __attribute__((vector_size(4 * WIDTH)));
 #else
 typedef uint32_t lanes;
 #endif
 
 /* Stops an x86 compiler from loading a vector again for each add that uses it. */
-#if defined(__x86_64__) && LANES > 1
+#if defined(__x86_64__) && WIDTH > 1
 #define KEEP_IN_REGISTER(vector) __asm__("" : "+v"(vector))
 #else
 #define KEEP_IN_REGISTER(vector) (void)(vector)
@@ -43,15 +43,15 @@ ALWAYS_INLINE void store(int *to, lanes vector)
 
 ALWAYS_INLINE uint32_t add_lanes(lanes vector)
 {
-#if LANES > 1
+#if WIDTH > 1
     typedef uint32_t quad __attribute__((vector_size(16)));
     union {
         lanes whole;
-        quad quads[LANES / 4];
+        quad quads[WIDTH / 4];
     } parts = {vector};
     quad sum = parts.quads[0];
     UNROLLED
-    for (int i = 1; i < LANES / 4; i++)
+    for (int i = 1; i < WIDTH / 4; i++)
         sum += parts.quads[i];
     sum += (quad){sum[2], sum[3], sum[0], sum[1]};
     sum += (quad){sum[1], sum[0], sum[3], sum[2]};

@@ -1,6 +1,8 @@
-/* The inverse by cuSOLVER's LU. It is made in the workspace, so that a refusal leaves `out` alone.
+/* The inverse by cuSOLVER's LU and two triangular solves. It is made in the workspace, so that a
+ * refusal leaves `out` alone.
  */
 #include <cmath>
+#include <cublas_v2.h>
 #include <cusolverDn.h>
 
 #include "launch.cuh"
@@ -8,7 +10,7 @@
 /* What the host reads back, in one copy. */
 struct findings {
     unsigned long long norm_bits[2];
-    int zero_pivot, bad_parameter;
+    int zero_pivot;
 };
 
 static aurora_status check(aurora_context *context, cusolverStatus_t status)
@@ -19,24 +21,29 @@ static aurora_status check(aurora_context *context, cusolverStatus_t status)
                   : AURORA_OK;
 }
 
-static void destroy(void *solver)
+static aurora_status check(aurora_context *context, cublasStatus_t status)
 {
-    cusolverDnDestroy(static_cast<cusolverDnHandle_t>(solver));
+    return status ? aurora_fail(context,
+                                status == CUBLAS_STATUS_ALLOC_FAILED ? AURORA_NO_MEMORY
+                                                                     : AURORA_CUDA_ERROR,
+                                "cuBLAS: %s", cublasGetStatusString(status))
+                  : AURORA_OK;
 }
 
-static aurora_status get_solver(aurora_context *context, cusolverDnHandle_t &solver)
+template <auto CREATE, auto SET_STREAM, auto DESTROY, class Handle>
+static aurora_status get_handle(aurora_context *context, plan_kind kind, Handle &handle)
 {
-    plan kept = {{PLAN_CUSOLVER}, nullptr, 0, destroy};
+    plan kept = {{kind}, nullptr, 0, [](void *old) { DESTROY(static_cast<Handle>(old)); }};
     if (!aurora_find_plan(context, &kept)) {
-        TRY(check(context, cusolverDnCreate(&solver)));
-        kept.handle = solver;
+        TRY(check(context, CREATE(&handle)));
+        kept.handle = handle;
         aurora_keep_plan(context, &kept);
     }
-    solver = static_cast<cusolverDnHandle_t>(kept.handle);
-    return check(context, cusolverDnSetStream(solver, stream_of(context)));
+    handle = static_cast<Handle>(kept.handle);
+    return check(context, SET_STREAM(handle, stream_of(context)));
 }
 
-static __global__ void set_up(const float *a, size_t n, float *factors, float *identity,
+static __global__ void set_up(const float *a, size_t n, float *factors, float *inverse,
                               findings *found)
 {
     size_t k = thread_number();
@@ -44,8 +51,22 @@ static __global__ void set_up(const float *a, size_t n, float *factors, float *i
         *found = {};
     if (k < n * n) {
         factors[k] = a[k];
-        identity[k] = quotient(k, n + 1) * (n + 1) == k;
+        inverse[k] = 0;
     }
+}
+
+/* The identity with the LU's row swaps applied, each thread following its own 1. cuSOLVER's solver
+ * would swap whole rows, one after another. */
+static __global__ void place_ones(const int *pivots, int n, float *inverse)
+{
+    int column = thread_number(), row = column;
+#pragma unroll 8
+    for (int k = 0; k < n; k++) {
+        int other = __ldg(pivots + k) - 1;
+        row = row == k ? other : row == other ? k : row;
+    }
+    if (column < n && row >= 0 && row < n)
+        inverse[(size_t)column * n + row] = 1;
 }
 
 /* A warp sums each column. As integers, the bits of sums that are not negative keep their order,
@@ -65,8 +86,11 @@ static __global__ void find_norm1(const float *a, size_t n, unsigned long long *
 aurora_status aurora_gpu_inv(aurora_context *context, const float *a, size_t n, float *out)
 {
     cusolverDnHandle_t solver;
+    cublasHandle_t blas;
     int work_floats;
-    TRY(get_solver(context, solver));
+    TRY((get_handle<cusolverDnCreate, cusolverDnSetStream, cusolverDnDestroy>(
+        context, PLAN_CUSOLVER, solver)));
+    TRY((get_handle<cublasCreate, cublasSetStream, cublasDestroy>(context, PLAN_CUBLAS, blas)));
     TRY(check(context, cusolverDnSgetrf_bufferSize(solver, n, n, out, n, &work_floats)));
     layout room;
     size_t factors_at = room.add<float>(n * n), inverse_at = room.add<float>(n * n);
@@ -81,8 +105,14 @@ aurora_status aurora_gpu_inv(aurora_context *context, const float *a, size_t n, 
     TRY(launch(context, find_norm1, n, WARP, a, n, found->norm_bits));
     TRY(check(context, cusolverDnSgetrf(solver, n, n, factors, n, room.at<float>(work_at), pivots,
                                         &found->zero_pivot)));
-    TRY(check(context, cusolverDnSgetrs(solver, CUBLAS_OP_N, n, n, factors, n, pivots, inverse, n,
-                                        &found->bad_parameter)));
+    TRY(launch(context, place_ones, pieces(n, WARP), WARP, pivots, (int)n, inverse));
+    auto solve = [&](cublasFillMode_t triangle, cublasDiagType_t diagonal) {
+        const float one = 1;
+        return check(context, cublasStrsm(blas, CUBLAS_SIDE_LEFT, triangle, CUBLAS_OP_N, diagonal,
+                                          n, n, &one, factors, n, inverse, n));
+    };
+    TRY(solve(CUBLAS_FILL_MODE_LOWER, CUBLAS_DIAG_UNIT));
+    TRY(solve(CUBLAS_FILL_MODE_UPPER, CUBLAS_DIAG_NON_UNIT));
     TRY(launch(context, find_norm1, n, WARP, inverse, n, found->norm_bits + 1));
     TRY(aurora_gpu_copy(context, &seen, found, sizeof seen));
     TRY(aurora_gpu_wait(context));

@@ -45,9 +45,28 @@ __device__ inline size_t quotient(size_t whole, size_t piece)
     return (whole | piece) >> 32 ? whole / piece : (unsigned)whole / (unsigned)piece;
 }
 
+/* From Hopper on, a kernel may be launched while the one before it still runs, which hides the gap
+ * between them. It must then wait before it reads that one's results. */
+constexpr int ARCHITECTURES[] = {__CUDA_ARCH_LIST__};
+constexpr bool OVERLAPPING = ARCHITECTURES[0] >= 900;
+
+__device__ inline void let_next_kernel_launch()
+{
+#if __CUDA_ARCH__ >= 900
+    cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
+__device__ inline void wait_for_previous_kernel()
+{
+#if __CUDA_ARCH__ >= 900
+    cudaGridDependencySynchronize();
+#endif
+}
+
 /* Unlike <<<...>>>, this reports on its own launch, and not on some earlier error of the caller's.
  */
-template <class... Parameters, class... Arguments>
+template <bool EARLY = false, class... Parameters, class... Arguments>
 aurora_status launch(aurora_context *context, void (*kernel)(Parameters...), size_t blocks,
                      dim3 threads, Arguments... arguments)
 {
@@ -57,6 +76,10 @@ aurora_status launch(aurora_context *context, void (*kernel)(Parameters...), siz
     shape.gridDim = dim3(blocks);
     shape.blockDim = threads;
     shape.stream = stream_of(context);
+    cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
+    early.val.programmaticStreamSerializationAllowed = 1;
+    shape.attrs = &early;
+    shape.numAttrs = EARLY;
     return aurora_gpu_check(context, cudaLaunchKernelEx(&shape, kernel, arguments...));
 }
 

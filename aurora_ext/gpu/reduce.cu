@@ -8,10 +8,10 @@
 
 #include "reducers.cuh"
 
-constexpr unsigned IN_FLIGHT = 4;      /* 16-byte loads that a thread issues before it uses one */
-constexpr size_t QUADS_A_THREAD = 8;   /* the least work that is worth a thread */
+constexpr size_t QUADS_A_THREAD = 16;  /* the least work that is worth a thread */
 constexpr size_t COLUMN_BLOCKS = 2048; /* enough to keep a large GPU busy to the end */
-constexpr size_t ROW_BLOCKS = 1024;
+constexpr size_t ROW_LOADS = 2048;     /* blocks, times the loads that each thread has in flight */
+constexpr size_t LONGEST_PART = 1 << 30; /* so that the loops can count in 32 bits */
 
 /* The largest power of two up to `wanted`, and from 1 to `most`. */
 static unsigned power_of_two(size_t wanted, unsigned most)
@@ -68,6 +68,8 @@ static __global__ void __launch_bounds__(THREADS) merge_parts(destination<R> to,
 {
     size_t slice = (size_t)blockIdx.x * blockDim.y + threadIdx.y;
     typename R::state state;
+    wait_for_previous_kernel();
+#pragma unroll 4
     for (size_t part = threadIdx.x; slice < count && part < to.parts; part += blockDim.x)
         R::merge(state, to.partial[slice * to.parts + part]);
     merge_team<R>(state);
@@ -75,24 +77,32 @@ static __global__ void __launch_bounds__(THREADS) merge_parts(destination<R> to,
         to.reducer.store(state, slice);
 }
 
-/* This thread's share of elements `from` to `end`: singly up to a 16-byte boundary, then in quads.
- */
-template <class R>
-static __device__ void add_run(typename R::state &state, const float *a, const float *b,
-                               size_t from, size_t end)
+template <class R> static __device__ float4 nothing()
 {
-    size_t body = from + (-reinterpret_cast<uintptr_t>(a + from) / sizeof(float)) % 4;
-    if (body > end || (R::PAIRED && !holds_quads(b + body)))
-        body = end;
-    size_t quads = (end - body) / 4, team = blockDim.x;
+    return make_float4(R::NOTHING, R::NOTHING, R::NOTHING, R::NOTHING);
+}
 
-    for (size_t k = from + threadIdx.x; k < body; k += team)
+/* This thread's share of a part: singly up to a 16-byte boundary, then in quads. */
+template <class R>
+static __device__ void add_part(typename R::state &state, const float *a, const float *b,
+                                unsigned length)
+{
+    constexpr unsigned IN_FLIGHT = R::IN_FLIGHT;
+    unsigned body = (-reinterpret_cast<uintptr_t>(a) / sizeof(float)) % 4;
+    if (body > length || (R::PAIRED && !holds_quads(b + body)))
+        body = length;
+    unsigned quads = (length - body) / 4, team = blockDim.x;
+
+#pragma unroll 1
+    for (unsigned k = threadIdx.x; k < body; k += team)
         R::add(state, __ldg(a + k), R::PAIRED ? __ldg(b + k) : 0, k);
-    for (size_t first = threadIdx.x; first < quads; first += IN_FLIGHT * team) {
-        float4 x[IN_FLIGHT] = {}, y[IN_FLIGHT] = {};
+#pragma unroll 1
+    for (unsigned first = threadIdx.x; first < quads; first += IN_FLIGHT * team) {
+        float4 x[IN_FLIGHT], y[IN_FLIGHT];
 #pragma unroll
         for (unsigned u = 0; u < IN_FLIGHT; u++) {
-            size_t quad = first + u * team;
+            unsigned quad = first + u * team;
+            x[u] = y[u] = nothing<R>();
             if (quad < quads)
                 x[u] = __ldg(reinterpret_cast<const float4 *>(a + body) + quad);
             if (quad < quads && R::PAIRED)
@@ -100,16 +110,15 @@ static __device__ void add_run(typename R::state &state, const float *a, const f
         }
 #pragma unroll
         for (unsigned u = 0; u < IN_FLIGHT; u++) {
-            size_t quad = first + u * team, k = body + 4 * quad;
-            if (quad >= quads)
-                continue;
+            unsigned k = body + 4 * (first + u * team);
             R::add(state, x[u].x, y[u].x, k);
             R::add(state, x[u].y, y[u].y, k + 1);
             R::add(state, x[u].z, y[u].z, k + 2);
             R::add(state, x[u].w, y[u].w, k + 3);
         }
     }
-    for (size_t k = body + 4 * quads + threadIdx.x; k < end; k += team)
+#pragma unroll 1
+    for (unsigned k = body + 4 * quads + threadIdx.x; k < length; k += team)
         R::add(state, __ldg(a + k), R::PAIRED ? __ldg(b + k) : 0, k);
 }
 
@@ -118,13 +127,15 @@ static __global__ void __launch_bounds__(THREADS)
     reduce_columns(const float *a, const float *b, slices shape, size_t part_length,
                    destination<R> to)
 {
+    let_next_kernel_launch();
     size_t team = (size_t)blockIdx.x * blockDim.y + threadIdx.y;
     size_t slice = to.parts == 1 ? team : quotient(team, to.parts), part = team - slice * to.parts;
-    size_t start = slice * shape.length, from = part * part_length;
+    size_t from = part * part_length, start = slice * shape.length + from;
     typename R::state state;
     if (slice < shape.count)
-        add_run<R>(state, a + start, R::PAIRED ? b + start : nullptr, from,
-                   min(from + part_length, shape.length));
+        add_part<R>(state, a + start, R::PAIRED ? b + start : nullptr,
+                    min(part_length, shape.length - from));
+    R::place(state, from);
     merge_team<R>(state);
     if (slice < shape.count && threadIdx.x == 0)
         to.put(state, slice, part);
@@ -142,34 +153,43 @@ template <bool AS_QUAD> static __device__ float4 load_rows(const float *first, s
                        3 * gap < rows_left ? __ldg(first + 3 * gap) : 0);
 }
 
+template <class R> static __host__ __device__ constexpr unsigned row_loads(bool as_quads)
+{
+    return as_quads ? R::IN_FLIGHT : 4;
+}
+
 template <class R, bool AS_QUAD>
 static __global__ void __launch_bounds__(THREADS)
     reduce_rows(const float *a, slices shape, size_t part_length, destination<R> to)
 {
+    let_next_kernel_launch();
+    constexpr unsigned IN_FLIGHT = row_loads<R>(AS_QUAD);
     size_t rows = shape.count, tiles = gridDim.x / (unsigned)to.parts;
     size_t part = quotient(blockIdx.x, tiles), top = (blockIdx.x - part * tiles) * 4 * blockDim.x;
     size_t row = top + (AS_QUAD ? 4 : 1) * threadIdx.x, gap = AS_QUAD ? 1 : blockDim.x;
-    size_t end = row < rows ? min((part + 1) * part_length, shape.length) : 0;
+    size_t from = part * part_length;
+    unsigned length = row < rows ? min(part_length, shape.length - from) : 0;
+    const float *next = a + (from + threadIdx.y) * rows + row;
 
     typename R::state states[4];
-    for (size_t first = part * part_length + threadIdx.y; first < end;
-         first += IN_FLIGHT * blockDim.y) {
-        float4 x[IN_FLIGHT] = {};
+#pragma unroll 1
+    for (unsigned first = threadIdx.y; first < length; first += IN_FLIGHT * blockDim.y) {
+        float4 x[IN_FLIGHT];
 #pragma unroll
-        for (unsigned u = 0; u < IN_FLIGHT; u++)
-            if (first + u * blockDim.y < end)
-                x[u] = load_rows<AS_QUAD>(a + (first + u * blockDim.y) * rows + row, rows - row);
+        for (unsigned u = 0; u < IN_FLIGHT; u++, next += blockDim.y * rows)
+            x[u] = first + u * blockDim.y < length ? load_rows<AS_QUAD>(next, rows - row)
+                                                   : nothing<R>();
 #pragma unroll
         for (unsigned u = 0; u < IN_FLIGHT; u++) {
-            size_t column = first + u * blockDim.y;
-            if (column >= end)
-                continue;
+            unsigned column = first + u * blockDim.y;
             R::add(states[0], x[u].x, 0, column);
             R::add(states[1], x[u].y, 0, column);
             R::add(states[2], x[u].z, 0, column);
             R::add(states[3], x[u].w, 0, column);
         }
     }
+    for (auto &state : states)
+        R::place(state, from);
 
     /* Through shared memory, where each row of the tile then has one thread to merge and store it.
      */
@@ -196,7 +216,8 @@ static aurora_status cut(aurora_context *context, slices shape, size_t wanted, s
 {
     size_t slice_bytes = shape.count * sizeof *to.partial;
     size_t allowance = shape.count * shape.length * sizeof(float) / 100 + (1 << 20);
-    wanted = std::max<size_t>(1, std::min(wanted, allowance / slice_bytes));
+    wanted =
+        std::max(pieces(shape.length, LONGEST_PART), std::min(wanted, allowance / slice_bytes));
     part_length = pieces(pieces(shape.length, wanted), unit) * unit;
     to.parts = pieces(shape.length, part_length);
     return aurora_workspace(context, AURORA_CUDA, to.parts > 1 ? to.parts * slice_bytes : 0,
@@ -209,8 +230,8 @@ static aurora_status finish(aurora_context *context, slices shape, destination<R
     if (to.parts == 1)
         return AURORA_OK;
     unsigned team = power_of_two(to.parts / 2, THREADS), teams = THREADS / team;
-    return launch(context, merge_parts<R>, pieces(shape.count, teams), dim3(team, teams), to,
-                  shape.count);
+    return launch<OVERLAPPING>(context, merge_parts<R>, pieces(shape.count, teams),
+                               dim3(team, teams), to, shape.count);
 }
 
 template <class R>
@@ -232,13 +253,14 @@ template <class R>
 static aurora_status along_rows(aurora_context *context, const float *a, slices shape, R reducer)
 {
     /* A warp's width of rows if there are that many, and more if there are few columns to share. */
-    unsigned sharing = power_of_two(shape.length / (2 * QUADS_A_THREAD), THREADS / WARP);
+    unsigned sharing = power_of_two(shape.length / QUADS_A_THREAD, THREADS / WARP);
     unsigned across = power_of_two(2 * pieces(shape.count, 4) - 1, THREADS / sharing);
     dim3 block(across, THREADS / across);
     size_t tiles = pieces(shape.count, 4 * across), part_length;
     destination<R> to = {reducer};
-    TRY(cut(context, shape, ROW_BLOCKS / tiles, QUADS_A_THREAD * block.y, part_length, to));
     bool as_quads = shape.count % 4 == 0 && holds_quads(a);
+    TRY(cut(context, shape, ROW_LOADS / row_loads<R>(as_quads) / tiles, QUADS_A_THREAD * block.y,
+            part_length, to));
     TRY(launch(context, as_quads ? reduce_rows<R, true> : reduce_rows<R, false>, tiles * to.parts,
                block, a, shape, part_length, to));
     return finish(context, shape, to);
@@ -254,14 +276,14 @@ static aurora_status reduce(aurora_context *context, const float *a, slices shap
 aurora_status aurora_gpu_sum(aurora_context *context, const float *a, slices shape, bool in_pairs,
                              double divisor, float *out)
 {
-    return in_pairs ? down_columns(context, a, nullptr, shape, complex_sum{divisor, out})
-                    : reduce(context, a, shape, real_sum{divisor, out});
+    return in_pairs ? down_columns(context, a, nullptr, shape, complex_sum{{divisor, out}})
+                    : reduce(context, a, shape, real_sum{{divisor, out}});
 }
 
 aurora_status aurora_gpu_immse(aurora_context *context, const float *a, const float *b,
                                size_t count, float *out)
 {
-    return down_columns(context, a, b, {1, count, false}, squared_error{{(double)count, out}});
+    return down_columns(context, a, b, {1, count, false}, squared_error{{{(double)count, out}}});
 }
 
 aurora_status aurora_gpu_extreme(aurora_context *context, const float *a, slices shape, bool is_max,

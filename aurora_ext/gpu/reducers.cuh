@@ -1,7 +1,10 @@
 /* What each reduction computes; reduce.cu decides how. A reducer has
  *
  *   state                 a result in the making, which {} leaves empty
- *   add(s, x, y, index)   takes in element `index` of a slice; a thread's indices only rise
+ *   NOTHING               an element that changes no state, to pad a batch of loads
+ *   IN_FLIGHT             the 16-byte loads that a thread issues before it uses one
+ *   add(s, x, y, index)   takes in element `index` of a part; a thread's indices only rise
+ *   place(s, start)       learns where that part starts in its slice
  *   merge(s, other)       takes in another state of the same slice
  *   store(s, slice)       writes the result
  *
@@ -11,16 +14,24 @@
 
 #include "launch.cuh"
 
-struct real_sum {
+struct summation {
     static constexpr bool PAIRED = false;
+    static constexpr float NOTHING = 0;
+    static constexpr unsigned IN_FLIGHT = 4;
     double divisor;
     float *out;
 
+    template <class State> __device__ static void place(State &, size_t)
+    {
+    }
+};
+
+struct real_sum : summation {
     struct state {
         double sum = 0;
     };
 
-    __device__ static void add(state &s, float x, float, size_t)
+    __device__ static void add(state &s, float x, float, unsigned)
     {
         s.sum += x;
     }
@@ -39,23 +50,19 @@ struct real_sum {
 struct squared_error : real_sum {
     static constexpr bool PAIRED = true;
 
-    __device__ static void add(state &s, float x, float y, size_t)
+    __device__ static void add(state &s, float x, float y, unsigned)
     {
         double difference = (double)x - y;
         s.sum += difference * difference;
     }
 };
 
-struct complex_sum {
-    static constexpr bool PAIRED = false;
-    double divisor;
-    float *out;
-
+struct complex_sum : summation {
     struct state {
         double real = 0, imaginary = 0;
     };
 
-    __device__ static void add(state &s, float x, float, size_t index)
+    __device__ static void add(state &s, float x, float, unsigned index)
     {
         if (index % 2)
             s.imaginary += x;
@@ -78,6 +85,8 @@ struct complex_sum {
 
 template <bool IS_MAX> struct extreme {
     static constexpr bool PAIRED = false;
+    static constexpr float NOTHING = NAN;
+    static constexpr unsigned IN_FLIGHT = 2; /* more would cost registers, and so threads */
     float *values;
     int64_t *indices;
 
@@ -93,10 +102,15 @@ template <bool IS_MAX> struct extreme {
         return !(IS_MAX ? x <= leader : x >= leader) && !isnan(x);
     }
 
-    __device__ static void add(state &s, float x, float, size_t index)
+    __device__ static void add(state &s, float x, float, unsigned index)
     {
         if (beats(x, s.value))
             s = {x, index};
+    }
+
+    __device__ static void place(state &s, size_t start)
+    {
+        s.index += isnan(s.value) ? 0 : start;
     }
 
     __device__ static void merge(state &s, state other)
