@@ -65,7 +65,7 @@ aurora_status aurora_fail(aurora_context *context, aurora_status status, const c
 aurora_status aurora_synchronize(aurora_context *context)
 {
     struct call call = aurora_begin(context, __func__);
-    if (!call.status && context->gpu_found)
+    if (context && context->gpu_found)
         call.status = aurora_gpu_wait(context);
     return call.status;
 }

@@ -12,7 +12,7 @@ tidy() {
 }
 
 files '*.c' '*.h' '*.cu' '*.cuh' '*.cpp' | xargs clang-format --dry-run --Werror
-files '*.c' ':!harness/worker/gpu.c' | tidy -std=gnu11 -D_GNU_SOURCE -DWIDTH=4 -DPATH=sse2
+files '*.c' ':!harness/worker/gpu.c' | tidy -std=gnu11 -D_GNU_SOURCE -DVECTOR_LANES=4 -DPATH=sse2
 files '*.cpp' | tidy -std=c++17 -isystem /usr/include/eigen3
 # clang-tidy cannot parse current CUDA C++; `make check` compiles it with warnings as errors.
 if [ -n "$NVCC" ]; then

@@ -16,7 +16,7 @@ enum { BANDS = 4 };
 
 /* With AVX-512, ROWCOL keeps both adders so busy that its loads start late, and a prefetch helps.
  * Narrower paths only lose by it. */
-enum { PREFETCH_CELLS = WIDTH == LINE ? 128 : 0 };
+enum { PREFETCH_CELLS = VECTOR_LANES == LINE ? 128 : 0 };
 
 /* Adds `rows` rows into colsum: row `first`, and one every `gap` rows after it. */
 ALWAYS_INLINE void add_rows(const int *restrict cells, size_t n, size_t first, size_t gap, int rows,
@@ -32,7 +32,7 @@ ALWAYS_INLINE void add_rows(const int *restrict cells, size_t n, size_t first, s
 
     for (size_t j = 0; j < n - n % LINE; j += LINE) {
         UNROLLED
-        for (size_t k = 0; k < LINE; k += WIDTH) {
+        for (size_t k = 0; k < LINE; k += VECTOR_LANES) {
             lanes down = load(colsum + j + k);
             UNROLLED
             for (int r = 0; r < rows; r++) {

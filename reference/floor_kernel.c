@@ -17,7 +17,7 @@ ALWAYS_INLINE int read_streams(const int *cells, size_t count, size_t streams)
         for (size_t t = 0; t < TOTALS; t++) {
             const int *line = cells + t % streams * length + i + t / streams * LINE;
             UNROLLED
-            for (size_t k = 0; k < LINE; k += WIDTH)
+            for (size_t k = 0; k < LINE; k += VECTOR_LANES)
                 totals[t] += load(line + k);
         }
     }

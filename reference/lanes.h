@@ -1,5 +1,5 @@
-/* A vector of WIDTH unsigned ints, which the build sets to the width of the path's registers. A
- * wider one would be spilled to memory. With WIDTH = 1 this is plain C. */
+/* A vector of VECTOR_LANES unsigned ints, which the build sets to the width of the path's
+ * registers. A wider one would be spilled to memory. With VECTOR_LANES = 1 this is plain C. */
 #ifndef REFERENCE_WIDTH_H
 #define REFERENCE_WIDTH_H
 
@@ -13,14 +13,14 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
 
-#if WIDTH > 1
-typedef uint32_t lanes __attribute__((vector_size(4 * WIDTH)));
+#if VECTOR_LANES > 1
+typedef uint32_t lanes __attribute__((vector_size(4 * VECTOR_LANES)));
 #else
 typedef uint32_t lanes;
 #endif
 
 /* Stops an x86 compiler from loading a vector again for each add that uses it. */
-#if defined(__x86_64__) && WIDTH > 1
+#if defined(__x86_64__) && VECTOR_LANES > 1
 #define KEEP_IN_REGISTER(vector) __asm__("" : "+v"(vector))
 #else
 #define KEEP_IN_REGISTER(vector) (void)(vector)
@@ -43,15 +43,15 @@ ALWAYS_INLINE void store(int *to, lanes vector)
 
 ALWAYS_INLINE uint32_t add_lanes(lanes vector)
 {
-#if WIDTH > 1
+#if VECTOR_LANES > 1
     typedef uint32_t quad __attribute__((vector_size(16)));
     union {
         lanes whole;
-        quad quads[WIDTH / 4];
+        quad quads[VECTOR_LANES / 4];
     } parts = {vector};
     quad sum = parts.quads[0];
     UNROLLED
-    for (int i = 1; i < WIDTH / 4; i++)
+    for (int i = 1; i < VECTOR_LANES / 4; i++)
         sum += parts.quads[i];
     sum += (quad){sum[2], sum[3], sum[0], sum[1]};
     sum += (quad){sum[1], sum[0], sum[3], sum[2]};

@@ -2,11 +2,11 @@
 
 PATHS_x86_64 := avx512 avx2 sse2 portable
 PATHS_aarch64 := neon portable
-PATH_FLAGS_avx512 := -DWIDTH=16 -mavx512f
-PATH_FLAGS_avx2 := -DWIDTH=8 -mavx2
-PATH_FLAGS_sse2 := -DWIDTH=4
-PATH_FLAGS_neon := -DWIDTH=4
-PATH_FLAGS_portable := -DWIDTH=1
+PATH_FLAGS_avx512 := -DVECTOR_LANES=16 -mavx512f
+PATH_FLAGS_avx2 := -DVECTOR_LANES=8 -mavx2
+PATH_FLAGS_sse2 := -DVECTOR_LANES=4
+PATH_FLAGS_neon := -DVECTOR_LANES=4
+PATH_FLAGS_portable := -DVECTOR_LANES=1
 
 KERNEL_CFLAGS = $(PROJECT_CFLAGS) -O2 -fPIC -falign-functions=64 -falign-loops=64
 COMPILE_PATH = $(CC) $(KERNEL_CFLAGS) -DPATH=$* $(PATH_FLAGS_$*) -MMD -MP -c $< -o $@

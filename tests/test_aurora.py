@@ -98,7 +98,7 @@ def test_a_student_adds_a_row_as_the_manual_shows(lab):
     report = lab.judge(source, "--only", "student")
     (mine,) = report.entries()
     assert (report.code, mine["problem"], mine["status"]) == (0, "SUM_COL", "ok")
-    assert [entry["description"] for entry in report.entries("aurora")] == ["plain", "tuned"]
+    assert [entry["device"] for entry in report.entries("aurora")] == ["cpu", "cpu", "cuda"]
     assert mine["speedup"] == pytest.approx(report.entries("aurora")[0]["cpe"] / mine["cpe"])
 
     (in_float,) = lab.judge(source.replace("double", "float"), "--only", "student").entries()

@@ -22,38 +22,40 @@ static const float SCALAR = 0.25F;
 /* An output may be off by `relative` of itself plus `absolute`; both 0 means exactly right. */
 static const struct recipe {
     enum reach reach;
-    bool reduces;
     enum cells cells;
+    bool reduces, headline;
     double relative, absolute;
-    bool headline;
 } recipes[AURORA_PROBLEM_COUNT] = {
 #define RECIPE(name, ...) [AURORA_PROBLEM_##name] = {.reach = __VA_ARGS__}
-    RECIPE(SUM_COL, COLUMN, true, UNIFORM, 0x1p-23, 0x1p-40 * N, true),
-    RECIPE(SUM_ROW, ROW, true, UNIFORM, 0x1p-23, 0x1p-40 * N, true),
-    RECIPE(SUM_ALL, WHOLE, true, UNIFORM, 0x1p-23, 0x1p-40 * N * N),
-    RECIPE(MEAN_COL, COLUMN, true, UNIFORM, 0x1p-23, 0x1p-40),
-    RECIPE(MEAN_ROW, ROW, true, UNIFORM, 0x1p-23, 0x1p-40),
-    RECIPE(MEAN_ALL, WHOLE, true, UNIFORM, 0x1p-23, 0x1p-40),
-    RECIPE(MAX_COL, COLUMN, true, RISING, 0, 0, true),
-    RECIPE(MAX_ROW, ROW, true, RISING, 0, 0, true),
-    RECIPE(MAX_ALL, WHOLE, true, RISING),
-    RECIPE(MIN_COL, COLUMN, true, FALLING),
-    RECIPE(MIN_ROW, ROW, true, FALLING),
-    RECIPE(MIN_ALL, WHOLE, true, FALLING),
-    RECIPE(MAX2, COLUMN, false, RISING),
-    RECIPE(MIN2, COLUMN, false, FALLING),
-    RECIPE(MAX_SCALAR, COLUMN, false, RISING),
-    RECIPE(MIN_SCALAR, COLUMN, false, FALLING),
-    RECIPE(IMMSE, WHOLE, true, RISING, 1e-6),
-    RECIPE(SORT_COL, COLUMN),
-    RECIPE(SORT_ROW, ROW),
-    RECIPE(SORTROWS, WHOLE, false, TIED),
-    RECIPE(FFTSHIFT, COLUMN),
-    RECIPE(IFFTSHIFT, COLUMN),
+    RECIPE(SUM_COL, COLUMN, UNIFORM, .reduces = true, .headline = true, .relative = 0x1p-23,
+           .absolute = 0x1p-40 * N),
+    RECIPE(SUM_ROW, ROW, UNIFORM, .reduces = true, .headline = true, .relative = 0x1p-23,
+           .absolute = 0x1p-40 * N),
+    RECIPE(SUM_ALL, WHOLE, UNIFORM, .reduces = true, .relative = 0x1p-23,
+           .absolute = 0x1p-40 * N * N),
+    RECIPE(MEAN_COL, COLUMN, UNIFORM, .reduces = true, .relative = 0x1p-23, .absolute = 0x1p-40),
+    RECIPE(MEAN_ROW, ROW, UNIFORM, .reduces = true, .relative = 0x1p-23, .absolute = 0x1p-40),
+    RECIPE(MEAN_ALL, WHOLE, UNIFORM, .reduces = true, .relative = 0x1p-23, .absolute = 0x1p-40),
+    RECIPE(MAX_COL, COLUMN, RISING, .reduces = true, .headline = true),
+    RECIPE(MAX_ROW, ROW, RISING, .reduces = true, .headline = true),
+    RECIPE(MAX_ALL, WHOLE, RISING, .reduces = true),
+    RECIPE(MIN_COL, COLUMN, FALLING, .reduces = true),
+    RECIPE(MIN_ROW, ROW, FALLING, .reduces = true),
+    RECIPE(MIN_ALL, WHOLE, FALLING, .reduces = true),
+    RECIPE(MAX2, COLUMN, RISING),
+    RECIPE(MIN2, COLUMN, FALLING),
+    RECIPE(MAX_SCALAR, COLUMN, RISING),
+    RECIPE(MIN_SCALAR, COLUMN, FALLING),
+    RECIPE(IMMSE, WHOLE, RISING, .reduces = true, .relative = 1e-6),
+    RECIPE(SORT_COL, COLUMN, UNIFORM),
+    RECIPE(SORT_ROW, ROW, UNIFORM),
+    RECIPE(SORTROWS, WHOLE, TIED),
+    RECIPE(FFTSHIFT, COLUMN, UNIFORM),
+    RECIPE(IFFTSHIFT, COLUMN, UNIFORM),
     /* 5e-6 of a typical output, which is below 16 and, for the inverse, about 1 / sqrt(n). */
-    RECIPE(FFT, COLUMN, false, COMPLEX, 0, 5e-6 * 16),
-    RECIPE(IFFT, COLUMN, false, COMPLEX, 5e-6, 5e-6 / 16),
-    RECIPE(INV, WHOLE, false, DOMINANT, 0, 1e-5 / CUBIC_N),
+    RECIPE(FFT, COLUMN, COMPLEX, .absolute = 5e-6 * 16),
+    RECIPE(IFFT, COLUMN, COMPLEX, .relative = 5e-6, .absolute = 5e-6 / 16),
+    RECIPE(INV, WHOLE, DOMINANT, .absolute = 1e-5 / CUBIC_N),
 };
 
 struct details {

@@ -25,11 +25,12 @@ void print_literal(FILE *file, const char *text)
     fputc('"', file);
 }
 
-static void print_line_mark(FILE *out, long line, const char *path)
+/* As the preprocessor writes them: flag 1 enters a header, and 2 returns from one. */
+static void print_line_mark(FILE *out, long line, const char *path, const char *flag)
 {
-    fprintf(out, "\n\n#line %ld ", line);
+    fprintf(out, "\n\n# %ld ", line);
     print_literal(out, path);
-    fputc('\n', out);
+    fprintf(out, " %s\n", flag);
 }
 
 /* The token after `#name`; empty for any other token. */
@@ -75,7 +76,7 @@ static void expand(FILE *out, const struct visit *visit, const char *encoding)
     const char *copied = text;
     long line = 1;
     int guards = 0;
-    print_line_mark(out, line, visit->path);
+    print_line_mark(out, line, visit->path, visit->parent ? "1" : "");
     for (struct token token = token_at(text); *token.start; token = token_at(token.end)) {
         struct visit header = {.parent = visit};
         char *path = find_header(token, visit->path, &header.status);
@@ -93,9 +94,10 @@ static void expand(FILE *out, const struct visit *visit, const char *encoding)
                 fprintf(out, "#ifndef ROWCOL_ONCE_%llu\n#define ROWCOL_ONCE_%llu", id, id) > 0;
         else if (++headers > MOST_HEADERS)
             fail("%s: a file may include its own headers at most %d times", path, MOST_HEADERS);
-        else if (!is_being_expanded(&header))
+        bool enters = path && !is_being_expanded(&header);
+        if (enters)
             expand(out, &header, encoding);
-        print_line_mark(out, line, visit->path);
+        print_line_mark(out, line, visit->path, enters ? "2" : "");
         free(path);
     }
     fputs(copied, out);

@@ -51,7 +51,8 @@ static bool same_bits(const aurora_matrix *a, const aurora_matrix *on_host)
 {
     aurora_matrix copy = {0};
     must(aurora_copy(context, a, AURORA_CPU, &copy));
-    bool same = memcmp(copy.data, on_host->data, a->rows * a->cols * element_bytes(a)) == 0;
+    bool same = on_host->data &&
+                memcmp(copy.data, on_host->data, a->rows * a->cols * element_bytes(a)) == 0;
     aurora_free(&copy);
     return same;
 }

@@ -1,5 +1,6 @@
 #include "tests/aurora/record.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,10 +24,22 @@ size_t values_count(const struct values *values)
     return values->rows * values->cols * (values->is_complex ? 2 : 1);
 }
 
-static const char *next_word(FILE *file)
+/* NULL at the end of the file. Messages quote words, so control characters are made harmless. */
+static const char *try_word(FILE *file)
 {
     static char word[WORD];
     if (fscanf(file, "%63s", word) != 1)
+        return NULL;
+    for (char *letter = word; *letter; letter++)
+        if (iscntrl((unsigned char)*letter))
+            *letter = '?';
+    return word;
+}
+
+static const char *next_word(FILE *file)
+{
+    const char *word = try_word(file);
+    if (!word)
         fail("%s: the file ends in the middle of it", current);
     return word;
 }
@@ -78,8 +91,8 @@ static void check_counts(const struct record *record)
 bool record_read(FILE *file, struct record *record)
 {
     static const char bom[] = "\xef\xbb\xbf";
-    char word[WORD];
-    if (fscanf(file, "%63s", word) != 1)
+    const char *word = try_word(file);
+    if (!word)
         return false;
     bool is_refusal = choose(word + (strncmp(word, bom, 3) == 0 ? 3 : 0),
                              (const char *[]){"case", "error", NULL}, "the start of a record");
