@@ -13,8 +13,8 @@
  * Failure   A call that fails changes no input or output, unless the status is AURORA_CUDA_ERROR.
  * Threads   One thread at a time may use a context. Any number of contexts may run at once, and
  *           share inputs.
- * Streams   GPU work is queued on the context's stream, and the call returns. Only aurora_inv and a
- *           copy to or from the host wait for it.
+ * Streams   GPU work is queued on the context's stream, and the call returns. A copy to or from the
+ *           host waits for its data, and aurora_inv for its verdict but not its output.
  *
  * docs/aurora.md has the details and the limits.
  */

@@ -44,8 +44,11 @@ DECLARE_FOR_BOTH(fft, const aurora_matrix *a, size_t length, bool inverse, float
 DECLARE_FOR_BOTH(sort, const float *a, struct slices slices, float *out);
 DECLARE_FOR_BOTH(rotate, const float *a, size_t height, size_t cols, size_t first, float *out);
 
-/* The verdict on an inverse, from the 1-norms of a matrix and of what came out. */
-aurora_status aurora_judge_inverse(aurora_context *context, double norm, double inverse_norm);
+/* The 1-norms of a matrix, of the U of its LU, and of what came out as its inverse. */
+struct norms {
+    double matrix, upper, inverse;
+};
+aurora_status aurora_judge_inverse(aurora_context *context, size_t n, struct norms norms);
 
 /* gpu/runtime.cu, or without CUDA, gpu/absent.c. */
 aurora_status aurora_gpu_find(aurora_context *context);

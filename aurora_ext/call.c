@@ -103,7 +103,7 @@ void *aurora_output(struct call *call, aurora_matrix *out, size_t rows, size_t c
     const aurora_matrix *other = call->outputs[0];
     REQUIRE(*call, !other || (out != other && !overlap(out, other)), AURORA_BAD_ARGUMENT,
             "the two outputs overlap");
-    if (out->data)
+    if (out->data || out->rows || out->cols)
         check_output(call, out, &result);
     if (call->status)
         return NULL;

@@ -6,18 +6,26 @@
 /* LAPACK and cuSOLVER count elements in an int. */
 enum { LARGEST_ORDER = 46340 };
 
+/* Elimination usually enlarges a matrix by about the root of its order. A few contrived ones double
+ * at every step, which ruins the inverse however well conditioned they are. */
+static const double MOST_GROWTH_A_ROW = 8;
+
 /* Rounding can hide a zero pivot, so the condition number decides. */
-aurora_status aurora_judge_inverse(aurora_context *context, double norm, double inverse_norm)
+aurora_status aurora_judge_inverse(aurora_context *context, size_t n, struct norms norms)
 {
-    if (!isfinite(norm))
+    double condition = norms.matrix * norms.inverse;
+    if (!isfinite(norms.matrix))
         return aurora_fail(context, AURORA_BAD_ARGUMENT, "the matrix holds a NaN or an infinity");
-    if (!isfinite(inverse_norm))
+    if (norms.upper > MOST_GROWTH_A_ROW * (double)n * norms.matrix)
+        return aurora_fail(context, AURORA_SINGULAR,
+                           "its LU factors grow too large for single precision");
+    if (!isfinite(norms.upper + norms.inverse))
         return aurora_fail(context, AURORA_SINGULAR,
                            "the matrix is singular, or its inverse overflows");
-    if (norm * inverse_norm > 0x1p23)
+    if (condition > 0x1p23)
         return aurora_fail(context, AURORA_SINGULAR,
                            "the matrix is singular to single precision (1 / cond = %.3g)",
-                           1 / (norm * inverse_norm));
+                           1 / condition);
     return AURORA_OK;
 }
 

@@ -110,7 +110,8 @@ class Writer:
     def inverses(self):
         for n in (31, 64, 65, 200):
             a = self.random.permutation(self.reals((n, n)) + np.float32(n) * np.eye(n, dtype="f"))
-            self.put("inv", "-", [a], [np.linalg.inv(a.astype(np.float64))])
+            for matrix in (a, self.reals((n, n))):
+                self.put("inv", "-", [matrix], [np.linalg.inv(matrix.astype(np.float64))])
 
 
 def write(path):

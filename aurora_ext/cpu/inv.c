@@ -8,16 +8,17 @@
 enum { PARTIAL_SUMS = 8 };
 
 /* In double, where it cannot overflow. NaN if any element is. */
-static double norm1(const float *a, size_t n)
+static double norm1(const float *a, size_t n, bool upper_triangle)
 {
     double largest = 0;
-    for (const float *column = a; column < a + n * n; column += n) {
+    for (size_t j = 0; j < n; j++) {
+        const float *column = a + j * n;
         double sums[PARTIAL_SUMS] = {0}, sum = 0;
-        size_t i = 0;
-        for (; i + PARTIAL_SUMS <= n; i += PARTIAL_SUMS)
+        size_t i = 0, height = upper_triangle ? j + 1 : n;
+        for (; i + PARTIAL_SUMS <= height; i += PARTIAL_SUMS)
             for (size_t k = 0; k < PARTIAL_SUMS; k++)
                 sums[k] += fabsf(column[i + k]);
-        for (; i < n; i++)
+        for (; i < height; i++)
             sum += fabsf(column[i]);
         for (size_t k = 0; k < PARTIAL_SUMS; k++)
             sum += sums[k];
@@ -42,13 +43,15 @@ aurora_status aurora_cpu_inv(aurora_context *context, const float *a, size_t n, 
     float *inverse = (void *)((int64_t *)memory + n), *work = inverse + n * n;
 
     memcpy(inverse, a, n * n * sizeof *a);
-    double norm = norm1(a, n);
-    bool solved =
-        isfinite(norm) &&
-        LAPACKE_sgetrf_work(LAPACK_COL_MAJOR, order, order, inverse, order, pivots) == 0 &&
-        LAPACKE_sgetri_work(LAPACK_COL_MAJOR, order, inverse, order, pivots, work,
-                            (lapack_int)work_floats) == 0;
-    status = aurora_judge_inverse(context, norm, solved ? norm1(inverse, n) : INFINITY);
+    struct norms norms = {norm1(a, n, false), 0, INFINITY};
+    if (isfinite(norms.matrix) &&
+        LAPACKE_sgetrf_work(LAPACK_COL_MAJOR, order, order, inverse, order, pivots) == 0) {
+        norms.upper = norm1(inverse, n, true);
+        if (LAPACKE_sgetri_work(LAPACK_COL_MAJOR, order, inverse, order, pivots, work,
+                                (lapack_int)work_floats) == 0)
+            norms.inverse = norm1(inverse, n, false);
+    }
+    status = aurora_judge_inverse(context, n, norms);
     if (!status)
         memcpy(out, inverse, n * n * sizeof *a);
     return status;

@@ -9,7 +9,7 @@
 
 /* What the host reads back, in one copy. */
 struct findings {
-    unsigned long long norm_bits[2];
+    norms measured;
     int zero_pivot;
 };
 
@@ -71,16 +71,16 @@ static __global__ void place_ones(const int *pivots, int n, float *inverse)
 
 /* A warp sums each column. As integers, the bits of sums that are not negative keep their order,
  * with NaN on top. */
-static __global__ void find_norm1(const float *a, size_t n, unsigned long long *bits)
+static __global__ void find_norm1(const float *a, size_t n, bool upper_triangle, double *norm)
 {
     double sum = 0;
 #pragma unroll 8
-    for (size_t i = threadIdx.x; i < n; i += WARP)
+    for (size_t i = threadIdx.x; i < (upper_triangle ? blockIdx.x + 1 : n); i += WARP)
         sum += fabsf(a[blockIdx.x * n + i]);
     for (unsigned distance = WARP / 2; distance > 0; distance /= 2)
         sum += __shfl_down_sync(~0U, sum, distance);
     if (threadIdx.x == 0)
-        atomicMax(bits, __double_as_longlong(sum));
+        atomicMax(reinterpret_cast<unsigned long long *>(norm), __double_as_longlong(sum));
 }
 
 aurora_status aurora_gpu_inv(aurora_context *context, const float *a, size_t n, float *out)
@@ -102,9 +102,10 @@ aurora_status aurora_gpu_inv(aurora_context *context, const float *a, size_t n, 
     findings *found = room.at<findings>(found_at), seen;
 
     TRY(launch(context, set_up, pieces(n * n, THREADS), THREADS, a, n, factors, inverse, found));
-    TRY(launch(context, find_norm1, n, WARP, a, n, found->norm_bits));
+    TRY(launch(context, find_norm1, n, WARP, a, n, false, &found->measured.matrix));
     TRY(check(context, cusolverDnSgetrf(solver, n, n, factors, n, room.at<float>(work_at), pivots,
                                         &found->zero_pivot)));
+    TRY(launch(context, find_norm1, n, WARP, factors, n, true, &found->measured.upper));
     TRY(launch(context, place_ones, pieces(n, WARP), WARP, pivots, (int)n, inverse));
     auto solve = [&](cublasFillMode_t triangle, cublasDiagType_t diagonal) {
         const float one = 1;
@@ -113,12 +114,12 @@ aurora_status aurora_gpu_inv(aurora_context *context, const float *a, size_t n, 
     };
     TRY(solve(CUBLAS_FILL_MODE_LOWER, CUBLAS_DIAG_UNIT));
     TRY(solve(CUBLAS_FILL_MODE_UPPER, CUBLAS_DIAG_NON_UNIT));
-    TRY(launch(context, find_norm1, n, WARP, inverse, n, found->norm_bits + 1));
+    TRY(launch(context, find_norm1, n, WARP, inverse, n, false, &found->measured.inverse));
     TRY(aurora_gpu_copy(context, &seen, found, sizeof seen));
     TRY(aurora_gpu_wait(context));
 
-    double norms[2];
-    memcpy(norms, seen.norm_bits, sizeof norms);
-    TRY(aurora_judge_inverse(context, norms[0], seen.zero_pivot ? INFINITY : norms[1]));
+    if (seen.zero_pivot)
+        seen.measured.inverse = INFINITY;
+    TRY(aurora_judge_inverse(context, n, seen.measured));
     return aurora_gpu_copy(context, out, inverse, n * n * sizeof *out);
 }

@@ -19,6 +19,12 @@ constexpr unsigned WARP = 32;
 /* Turns an error into a status, and clears it so that it does not surface in a later call. */
 aurora_status aurora_gpu_check(aurora_context *context, cudaError_t error);
 
+/* CUB would report an old error of the caller's as its own. */
+inline void prepare_for_cub()
+{
+    cudaGetLastError();
+}
+
 inline cudaStream_t stream_of(const aurora_context *context)
 {
     return static_cast<cudaStream_t>(context->stream);

@@ -67,6 +67,7 @@ struct long_sort {
     {
         while ((shape.count - 1) >> (key_bits - 32))
             key_bits++;
+        prepare_for_cub();
         cub::DoubleBuffer<uint64_t> no_keys;
         cub::DoubleBuffer<float> no_values;
         TRY(aurora_gpu_check(context,

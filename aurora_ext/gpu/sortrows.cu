@@ -60,6 +60,7 @@ aurora_status aurora_gpu_sortrows(aurora_context *context, const float *a, size_
                                              temporary, temporary_bytes, items, (int64_t)rows,
                                              row_order{keys, quads_a_row}, stream_of(context)));
     };
+    prepare_for_cub();
     TRY(sort(nullptr, nullptr, nullptr));
     layout room;
     size_t items_at = room.add<uint64_t>(rows), keys_at = room.add<uint4>(rows * quads_a_row);

@@ -143,6 +143,5 @@ void report_table(FILE *file, const struct run *run)
     print_scores(file, run);
     if (run->noisy)
         style_print(file, STYLE_YELLOW,
-                    "\nNoisy: the machine was busy for too much of this run. Run again, or "
-                    "allow more time with --seconds.\n");
+                    "\nNoisy: the machine was too busy. Run again, or allow more --seconds.\n");
 }

@@ -62,6 +62,8 @@ static void test_refusals(aurora_device device)
     REFUSED(aurora_sum(context, &a, (aurora_direction)9, &out), AURORA_BAD_ARGUMENT, "direction");
     REFUSED(aurora_sum(context, NULL, AURORA_COL, &out), AURORA_BAD_ARGUMENT, "NULL");
     REFUSED(aurora_sum(context, &a, AURORA_COL, NULL), AURORA_BAD_ARGUMENT, "NULL");
+    aurora_matrix unallocated = aurora_view(NULL, 1, 1, AURORA_REAL, device);
+    REFUSED(aurora_sum(context, &a, AURORA_ALL, &unallocated), AURORA_BAD_ARGUMENT, "NULL");
     EXPECT(aurora_sum(NULL, &a, AURORA_COL, &out) == AURORA_BAD_ARGUMENT);
     REFUSED(aurora_sum(context, &huge, AURORA_COL, &out), AURORA_TOO_LARGE, "2^48");
     REFUSED(aurora_fft(context, &a, INT64_MAX, &out), AURORA_TOO_LARGE, "limit");
@@ -75,6 +77,23 @@ static void test_refusals(aurora_device device)
     aurora_free(&a);
     aurora_free(&nan);
     aurora_free(&out);
+}
+
+/* Both are well conditioned, but elimination overflows on one and doubles the other at each step.
+ */
+static void test_unstable_inverses(aurora_device device)
+{
+    enum { ORDER = 24 };
+    float cells[ORDER * ORDER];
+    for (int j = 0; j < ORDER; j++)
+        for (int i = 0; i < ORDER; i++)
+            cells[j * ORDER + i] = i == j || j == ORDER - 1 ? 1.0F : i > j ? -1.0F : 0.0F;
+    aurora_matrix doubling = from_host(cells, ORDER, ORDER, device), out = {0};
+    aurora_matrix huge = from_host((float[]){2e38F, -2e38F, 2e38F, 2e38F}, 2, 2, device);
+    REFUSED(aurora_inv(context, &doubling, &out), AURORA_SINGULAR, "grow too large");
+    REFUSED(aurora_inv(context, &huge, &out), AURORA_SINGULAR, "aurora_inv");
+    aurora_free(&doubling);
+    aurora_free(&huge);
 }
 
 static void test_outputs_are_reused(aurora_device device)
@@ -182,6 +201,7 @@ int main(int argc, char **argv)
     for (aurora_device device = AURORA_CPU; device <= (has_gpu ? AURORA_CUDA : AURORA_CPU);
          device++) {
         test_refusals(device);
+        test_unstable_inverses(device);
         test_outputs_are_reused(device);
         test_threads(device);
         if (argc == 1)

@@ -52,6 +52,19 @@ static void test_stream()
     EXPECT(!aurora_set_stream(context, nullptr) && !cudaStreamDestroy(stream));
 }
 
+static void test_after_an_error_of_the_callers()
+{
+    aurora_matrix a = {}, out = {};
+    void *too_much;
+    EXPECT(!aurora_create(context, 10000, 2, AURORA_REAL, AURORA_CUDA, &a));
+    EXPECT(!cudaMemset(a.data, 0, a.owned_bytes));
+    EXPECT(cudaMalloc(&too_much, 1ULL << 50) && !aurora_sum(context, &a, AURORA_COL, &out));
+    EXPECT(cudaMalloc(&too_much, 1ULL << 50) && !aurora_sort(context, &a, AURORA_COL, &out));
+    EXPECT(cudaMalloc(&too_much, 1ULL << 50) && !aurora_sortrows(context, &a, &out, nullptr));
+    aurora_free(&a);
+    aurora_free(&out);
+}
+
 static void test_past_2_to_the_32()
 {
     const size_t rows = 65536, cols = 65540, far = rows * (cols - 2) + 7;
@@ -74,7 +87,12 @@ static void test_past_2_to_the_32()
 int main(int argc, char **argv)
 {
     context = aurora_open();
-    argc > 1 ? test_past_2_to_the_32() : test_stream();
+    if (argc > 1) {
+        test_past_2_to_the_32();
+    } else {
+        test_stream();
+        test_after_an_error_of_the_callers();
+    }
     aurora_close(context);
     return 0;
 }
