@@ -51,7 +51,7 @@ def library_peers(job: Job) -> list[Peer]:
         peers.append(("SciPy", partial(getattr(module, job.function), *job.inputs), np.asarray))
     if torch := optional_module("torch"):
         call = partial(like_torch(torch, job), torch.from_numpy(job.inputs[0]))
-        peers.append(("PyTorch", call, lambda tensor: tensor.numpy()))
+        peers.append(("PyTorch", call, lambda tensor: tensor.resolve_conj().numpy()))
     return peers
 
 

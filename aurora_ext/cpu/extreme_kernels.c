@@ -88,6 +88,7 @@ ALWAYS_INLINE void search_runs(bool is_max, const float *a, size_t gap, size_t f
     for (size_t k = from; k < from + body; k += LANES, place += LANES) {
         UNROLLED
         for (size_t s = 0; s < STREAMS; s++) {
+            prefetch(a + s * gap + k);
             floats values = load(a + s * gap + k);
             places[s] = where_better(is_max, values, best[s], place, places[s]);
             best[s] = better(is_max, values, best[s]);
@@ -150,6 +151,7 @@ ALWAYS_INLINE void challenge_rows(bool is_max, const float *a, size_t height, si
         memcpy(&place, places + i, sizeof place);
         UNROLLED
         for (size_t s = 0; s < columns; s++) {
+            prefetch(a + (first + s) * height + i);
             floats values = load(a + (first + s) * height + i);
             place = where_better(is_max, values, leading, (ints){0} + (int32_t)(first + s), place);
             leading = better(is_max, values, leading);

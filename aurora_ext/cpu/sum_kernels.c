@@ -24,6 +24,7 @@ ALWAYS_INLINE void sum_runs(const float *a, size_t gap, size_t length, struct to
     for (size_t k = 0; k < body; k += LINE) {
         UNROLLED
         for (size_t s = 0; s < STREAMS; s++) {
+            prefetch(a + s * gap + k);
             UNROLLED
             for (size_t v = 0; v < LINE / HALF; v++)
                 sums[s][v % 2] += load_widened(a + s * gap + k + v * HALF);
@@ -80,6 +81,9 @@ ALWAYS_INLINE void add_columns(const float *a, size_t gap, size_t columns, size_
     size_t body = rows - rows % LINE;
     for (size_t line = 0; line < body; line += LINE) {
         UNROLLED
+        for (size_t s = 0; s < columns; s++)
+            prefetch(a + s * gap + line);
+        UNROLLED
         for (size_t v = 0; v < LINE / HALF; v++) {
             size_t i = line + v * HALF;
             doubles sum;
@@ -127,6 +131,8 @@ double KERNEL(squared_error)(const float *a, const float *b, size_t count)
     for (size_t k = 0; k < half; k += LINE) {
         UNROLLED
         for (size_t s = 0; s < 2; s++) {
+            prefetch(a + s * half + k);
+            prefetch(b + s * half + k);
             UNROLLED
             for (size_t v = 0; v < LINE / HALF; v++) {
                 size_t at = s * half + k + v * HALF;

@@ -43,6 +43,15 @@ ALWAYS_INLINE floats load(const float *from)
     return vector;
 }
 
+/* A kernel that does much for each load keeps too few of them in flight to use all of memory's
+ * bandwidth. Prefetching makes up for that with AVX-512, and only costs time without it. */
+ALWAYS_INLINE void prefetch(const float *from)
+{
+    enum { AHEAD = 512 };
+    if (LANES == (int)LINE)
+        __builtin_prefetch(from + AHEAD);
+}
+
 ALWAYS_INLINE floats splat(float value)
 {
     return value - (floats){0};
