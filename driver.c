@@ -43,7 +43,7 @@ int main(int argc, char **argv)
 
     enum exit_code code = EXIT_ALL_RIGHT;
     for (struct entry *entry = run.entries; entry; entry = entry->next) {
-        if (entry->interest < INTEREST_YARDSTICK || !verdict_is_failure(entry->outcome.verdict))
+        if (!report_includes(entry) || !verdict_is_failure(entry->outcome.verdict))
             continue;
         if (entry_is_yardstick(entry))
             fail("a yardstick failed, so this run grades nobody");

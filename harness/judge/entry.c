@@ -31,6 +31,11 @@ bool entry_is_running(const struct entry *entry)
     return entry->interest >= INTEREST_YARDSTICK && entry->outcome.verdict == VERDICT_OK;
 }
 
+bool entry_runs_on(const struct entry *entry, enum device device)
+{
+    return entry_is_running(entry) && entry->device == device;
+}
+
 const char *entry_problem_name(const struct entry *entry)
 {
     return entry->problem ? entry->problem->name : "table";
@@ -46,8 +51,8 @@ struct entry *entry_find_best(struct entry *entries, const char *source,
 {
     struct entry *best = NULL;
     for (struct entry *entry = entries; entry; entry = entry->next)
-        if (entry_is_running(entry) && entry_is_from(entry, source) && entry->problem == problem &&
-            entry->device == device && (!best || entry->timing.cpe < best->timing.cpe))
+        if (entry_runs_on(entry, device) && entry_is_from(entry, source) &&
+            entry->problem == problem && (!best || entry->timing.cpe < best->timing.cpe))
             best = entry;
     return best;
 }

@@ -52,6 +52,7 @@ bool entry_measures(const struct entry *other, const struct entry *row);
 
 /* It is to be timed, and has not failed or been skipped. */
 bool entry_is_running(const struct entry *entry);
+bool entry_runs_on(const struct entry *entry, enum device device);
 
 const char *entry_problem_name(const struct entry *entry);
 const char *device_name(enum device device);

@@ -28,7 +28,7 @@ struct field {
 
 static bool is_in_heat(const struct heat *heat, const struct entry *entry)
 {
-    return entry_is_running(entry) && entry->device == heat->device;
+    return entry_runs_on(entry, heat->device);
 }
 
 static void start_field(struct field *field, enum placement placement)
@@ -172,7 +172,8 @@ bool heat_run(const struct heat *heat)
 
         spent = clock_seconds() - began;
         if (spent >= SHARE_BEFORE_STOPPING * heat->budget)
-            evidence = noise_review(heat->entries, heat->count, field.rounds, known, &reached);
+            evidence =
+                noise_review(heat->entries, heat->count, field.rounds, gauge, known, &reached);
         if (evidence == EVIDENCE_AMPLE || spent >= heat->budget)
             break;
         if (restarts) {

@@ -80,7 +80,7 @@ static void mark(struct fcyc_series *series, const struct round *rounds)
 static bool yardsticks_are_sharp(struct entry *const entries[], size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!is_witness(entries[i]) || !entry_is_yardstick(entries[i]) ||
+        if (!entry_is_running(entries[i]) || !entry_is_yardstick(entries[i]) ||
             entry_is_from(entries[i], "floor"))
             continue;
         struct cpe_summary summary = cpe_summarize(&entries[i]->by_worker, 1);
@@ -91,19 +91,16 @@ static bool yardsticks_are_sharp(struct entry *const entries[], size_t count)
 }
 
 enum evidence noise_review(struct entry *const entries[], size_t count, unsigned round_count,
-                           struct pace known, struct pace *reached)
+                           const struct entry *gauge, struct pace known, struct pace *reached)
 {
     struct round *rounds = allocate(round_count, sizeof *rounds);
     for (unsigned i = 0; i < round_count; i++)
         rounds[i].pace = (struct pace){INFINITY, INFINITY};
-    const struct problem *gauged = NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (!is_witness(entries[i]))
-            continue;
-        bool is_floor = entry_is_from(entries[i], "floor");
-        gauged = is_floor && !gauged ? entries[i]->problem : gauged;
-        tally(rounds, &entries[i]->by_worker, is_floor && entries[i]->problem == gauged);
-    }
+    for (size_t i = 0; i < count; i++)
+        if (is_witness(entries[i]))
+            tally(rounds, &entries[i]->by_worker,
+                  gauge && entry_is_from(entries[i], "floor") &&
+                      entries[i]->problem == gauge->problem);
 
     *reached = best_pace(rounds, round_count);
     unsigned quiet = 0;
@@ -123,7 +120,6 @@ enum evidence noise_review(struct entry *const entries[], size_t count, unsigned
     if (!enough || !yardsticks_are_sharp(entries, count))
         return EVIDENCE_TOO_LITTLE;
     /* With no earlier run to go by, only time can show whether this is the machine's best. */
-    return quiet >= AMPLE_ROUNDS && (isfinite(known.cycles) || !noise_gauge(entries, count))
-               ? EVIDENCE_AMPLE
-               : EVIDENCE_ENOUGH;
+    return quiet >= AMPLE_ROUNDS && (isfinite(known.cycles) || !gauge) ? EVIDENCE_AMPLE
+                                                                       : EVIDENCE_ENOUGH;
 }

@@ -17,6 +17,6 @@ const struct entry *noise_gauge(struct entry *const entries[], size_t count);
 
 /* Sets `quiet` on every sample. `known` is the pace of earlier runs; *reached gets this one's. */
 enum evidence noise_review(struct entry *const entries[], size_t count, unsigned round_count,
-                           struct pace known, struct pace *reached);
+                           const struct entry *gauge, struct pace known, struct pace *reached);
 
 #endif

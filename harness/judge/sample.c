@@ -8,21 +8,16 @@
 /* A problem's entries always stay together. CUDA contexts take much of the GPU's memory. */
 static const size_t HEAT_SIZE[DEVICE_COUNT] = {[DEVICE_CPU] = 48, [DEVICE_CUDA] = 12};
 
-static bool runs_on(const struct entry *entry, enum device device)
-{
-    return entry_is_running(entry) && entry->device == device;
-}
-
 /* Lists them problem by problem. */
 static size_t gather(const struct run *run, enum device device, struct entry **list)
 {
     size_t count = 0;
     for (struct entry *first = run->entries; first; first = first->next) {
-        bool is_new = runs_on(first, device);
+        bool is_new = entry_runs_on(first, device);
         for (size_t i = 0; is_new && i < count; i++)
             is_new = list[i]->problem != first->problem;
         for (struct entry *entry = first; is_new && entry; entry = entry->next)
-            if (runs_on(entry, device) && entry->problem == first->problem)
+            if (entry_runs_on(entry, device) && entry->problem == first->problem)
                 list[count++] = entry;
     }
     return count;

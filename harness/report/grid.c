@@ -71,7 +71,7 @@ static void fill(struct line *line, const struct entry *entry)
     line->styles[VERDICT] = verdict == VERDICT_OK        ? STYLE_GREEN
                             : verdict == VERDICT_SKIPPED ? STYLE_YELLOW
                                                          : STYLE_RED;
-    if (entry_is_running(entry))
+    if (verdict == VERDICT_OK)
         fill_figures(line, entry);
 }
 
@@ -174,10 +174,11 @@ void grid_print(FILE *file, const struct run *run)
     int widths[COLUMNS] = {0};
     widen(widths, &heading);
     for (const struct entry *entry = run->entries; entry; entry = entry->next) {
+        if (!is_shown(entry))
+            continue;
         struct line line;
         fill(&line, entry);
-        if (is_shown(entry))
-            widen(widths, &line);
+        widen(widths, &line);
     }
     fit_to_terminal(file, widths);
 

@@ -89,11 +89,12 @@ static void expand(FILE *out, const struct visit *visit, const char *encoding)
 
         unsigned long long id = visit->status.st_ino;
         header.path = path;
-        if (is_once)
-            guards +=
-                fprintf(out, "#ifndef ROWCOL_ONCE_%llu\n#define ROWCOL_ONCE_%llu", id, id) > 0;
-        else if (++headers > MOST_HEADERS)
+        if (is_once) {
+            fprintf(out, "#ifndef ROWCOL_ONCE_%llu\n#define ROWCOL_ONCE_%llu", id, id);
+            guards++;
+        } else if (++headers > MOST_HEADERS) {
             fail("%s: a file may include its own headers at most %d times", path, MOST_HEADERS);
+        }
         bool enters = path && !is_being_expanded(&header);
         if (enters)
             expand(out, &header, encoding);

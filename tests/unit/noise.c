@@ -32,7 +32,8 @@ static enum evidence review_and_clear(struct pace known)
         entries[i].interest = INTEREST_CHOSEN;
         list[i] = &entries[i];
     }
-    enum evidence evidence = noise_review(list, ENTRIES, rounds, known, &reached);
+    enum evidence evidence =
+        noise_review(list, ENTRIES, rounds, noise_gauge(list, ENTRIES), known, &reached);
     students_cpe = cpe_summarize(&entries[STUDENT].by_worker, 1).cpe;
     for (int i = 0; i < ENTRIES; i++)
         fcyc_free(&entries[i].by_worker);
