@@ -194,9 +194,10 @@ def test_it_points_at_the_starters_copies_and_allocations(cuda_lab):
     assert f"allocation cudaMalloc at {line_of('rowcol_cuda.cu', 'cudaMalloc')}," in text
     assert f"copies cudaMemcpy at {line_of('rowcol_cuda.cu', 'cudaMemcpy')}," in text
     assert f"kernels at {line_of('rowcol_cuda.cu', '{', after='__global__')} " in text
-    shares = dict(reversed(pair) for pair in re.findall(r"(\d+)% \S+ us (\w+)", text))
-    assert all(int(shares[part]) > 0 for part in ("allocation", "copies", "kernels"))
-    assert 96 <= sum(map(int, shares.values())) <= 103
+    parts = re.findall(r"(\d+)% (\S+) us (\w+)", text)
+    # Beside another user of the GPU, a part's share can round to 0%. Its time cannot.
+    assert {"allocation", "copies", "kernels"} <= {name for _, us, name in parts if float(us) > 0}
+    assert 96 <= sum(int(share) for share, _, _ in parts) <= 103
 
 
 def test_the_assembly_of_one_function(lab):

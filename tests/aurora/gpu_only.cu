@@ -65,6 +65,24 @@ static void test_after_an_error_of_the_callers()
     aurora_free(&out);
 }
 
+/* An output of the wrong shape is the next thing to be refused, so nothing is allocated. */
+static aurora_status transform_of_size(int64_t length, size_t cols)
+{
+    aurora_matrix a = {}, out = aurora_view(nullptr, 1, 1, AURORA_COMPLEX, AURORA_CUDA);
+    EXPECT(!aurora_create(context, 1, cols, AURORA_REAL, AURORA_CUDA, &a));
+    aurora_status status = aurora_fft(context, &a, length, &out);
+    aurora_free(&a);
+    return status;
+}
+
+static void test_the_limit_on_prime_factors()
+{
+    EXPECT(transform_of_size(65537, 65535) == AURORA_BAD_SHAPE);
+    EXPECT(transform_of_size(65537, 65536) == AURORA_TOO_LARGE);
+    EXPECT(transform_of_size(127L * 127, 1 << 20) == AURORA_BAD_SHAPE);
+    EXPECT(transform_of_size(131L * 64, 1 << 20) == AURORA_TOO_LARGE);
+}
+
 static void test_past_2_to_the_32()
 {
     const size_t rows = 65536, cols = 65540, far = rows * (cols - 2) + 7;
@@ -92,6 +110,7 @@ int main(int argc, char **argv)
     } else {
         test_stream();
         test_after_an_error_of_the_callers();
+        test_the_limit_on_prime_factors();
     }
     aurora_close(context);
     return 0;
