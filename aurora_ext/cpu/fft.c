@@ -3,6 +3,7 @@
 #include <fftw3.h>
 #include <pthread.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "kernels.h"
 
@@ -56,7 +57,8 @@ static void scale(float *column, size_t n, float real_factor, float imaginary_fa
 static void mirror(float *column, size_t n)
 {
     size_t k = 1;
-    for (; 2 * k + 2 < n; k += 2) {
+#pragma GCC unroll 4
+    for (; k < (n - 1) / 2; k += 2) {
         two_complex pair = *(two_complex *)(column + 2 * k) * (two_complex){1, -1, 1, -1};
         *(two_complex *)(column + 2 * (n - k - 1)) =
             (two_complex){pair[2], pair[3], pair[0], pair[1]};
@@ -81,6 +83,19 @@ static inline __attribute__((always_inline)) void prefetch(const float *from, si
     }
 }
 
+/* A Xeon reads its L3 cache while it computes, and prefetching would only make the two take turns.
+ * All of the cores share that cache, so one can count on just a part. */
+static bool is_read_from_xeon_l3(size_t bytes)
+{
+#if defined(__x86_64__) && defined(_SC_LEVEL3_CACHE_SIZE)
+    enum { LARGEST_L2 = 2 << 20, SHARERS = 16 };
+    return bytes > LARGEST_L2 && __builtin_cpu_is("intel") &&
+           (long)bytes <= sysconf(_SC_LEVEL3_CACHE_SIZE) / SHARERS;
+#else
+    return false;
+#endif
+}
+
 aurora_status aurora_cpu_fft(aurora_context *context, const aurora_matrix *a, size_t length,
                              bool inverse, float *out)
 {
@@ -96,12 +111,13 @@ aurora_status aurora_cpu_fft(aurora_context *context, const aurora_matrix *a, si
     if (!plan)
         return aurora_fail(context, AURORA_TOO_LARGE, "FFTW has no plan for length %zu", length);
     memset(spare_in + kept, 0, (floats * length - kept) * sizeof *spare_in);
+    bool prefetches = !is_read_from_xeon_l3((kept + 2 * length) * a->cols * sizeof *out);
 
     /* A plan may run only on arrays aligned like those that it was made with. */
     for (size_t j = 0; j < a->cols; j++, out += 2 * length) {
         float *from = (float *)a->data + j * floats * a->rows;
         float *to = fftwf_alignment_of(out) == 0 ? out : spare_out;
-        if (j + 1 < a->cols)
+        if (prefetches && j + 1 < a->cols)
             prefetch(from + floats * a->rows, kept, out + 2 * length, length);
         if (a->rows < length || fftwf_alignment_of(from) != 0)
             from = memcpy(spare_in, from, kept * sizeof *from);
