@@ -51,7 +51,8 @@ def parse_sizes(text: str) -> list[int]:
 
 
 def builds(make: str, folder: Path, n: int, *settings: str) -> tuple[bool, str]:
-    tables = "TABLES=student baseline expert floor"
+    # A sweep has no scores, and the baseline would take half of its time at the large sizes.
+    tables = "TABLES=student expert floor"
     result = attempt(make, "-s", "all", f"BUILD={folder}", f"N={n}", tables, *settings)
     return result.returncode == 0, result.stderr
 
@@ -61,7 +62,7 @@ def record(sweep: Sweep, n: int, entry: Entry) -> None:
         return series_or_entry.row.name, series_or_entry.row.race
 
     row = entry.row
-    if row.problem not in LAB_PROBLEMS or entry.status == "skipped" or row.source == "baseline":
+    if row.problem not in LAB_PROBLEMS or entry.status == "skipped":
         return
     series = next((s for s in sweep.series if identity(s) == identity(entry)), None)
     if not series:
