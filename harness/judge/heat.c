@@ -64,15 +64,17 @@ static void end_field(struct field *field)
         question_free(&field->questions[i]);
 }
 
-/* The first call of a turn finds the caches as another entry left them, so it is not a sample.
- * Returns the number of samples, or 0 if the entry failed. */
+/* The first call of a turn finds the caches and the GPU as another entry left them, so it is not a
+ * sample. Returns the number of samples, or 0 if the entry failed. */
 static int make_calls(struct contestant *contestant, struct call_ticks ticks[MOST_CALLS_A_TURN])
 {
     bool is_first_ever = contestant->sheet.calls == 0;
     double began = clock_seconds();
     if (!contestant_call(contestant, &ticks[0]))
         return 0;
-    if (!is_first_ever && clock_seconds() - began > SLOW_CALL_SECONDS)
+    /* The call's own time, as marking it can take far longer. */
+    double ns = ticks[0].by_judge / machine_ticks_per_ns(&contestant->run->machine);
+    if (!is_first_ever && 1e-9 * ns > SLOW_CALL_SECONDS)
         return 1;
 
     int count = 0;

@@ -1,5 +1,6 @@
-/* A heat on a scripted core, whose clock each entry sets to a rate of its own. */
+/* Heats of scripted entries, on a scripted core. Only calls of CYCLES may become samples. */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "harness/judge/contestant.h"
 #include "harness/judge/heat.h"
@@ -14,6 +15,7 @@ static const double TICKS_PER_CYCLE[ENTRIES] = {[SCALAR] = 1, [LEAVING] = 4, [WI
 
 static struct entry entries[ENTRIES];
 static struct clock_core core = {1, 1};
+static double (*script)(struct entry *entry); /* makes a call, and returns its ticks */
 
 /* The linker puts this in the place of clock_probe_core. */
 struct clock_core scripted_probe(void) __asm__("__wrap_clock_probe_core");
@@ -25,7 +27,7 @@ struct clock_core scripted_probe(void)
 bool contestant_start(struct contestant *contestant, const struct run *run, struct entry *entry,
                       struct question *question)
 {
-    *contestant = (struct contestant){.entry = entry};
+    *contestant = (struct contestant){.run = run, .entry = entry};
     return true;
 }
 
@@ -33,10 +35,8 @@ bool contestant_call(struct contestant *contestant, struct call_ticks *ticks)
 {
     struct entry *entry = contestant->entry;
     EXPECT(entry->device == DEVICE_CPU); /* a worker that has left gets no second turn */
-    core.ticks_per_cycle = TICKS_PER_CYCLE[entry - entries];
-    ticks->by_worker = ticks->by_judge = CYCLES * core.ticks_per_cycle;
-    if (entry == &entries[LEAVING])
-        entry->device = DEVICE_CUDA;
+    contestant->sheet.calls++;
+    ticks->by_worker = ticks->by_judge = script(entry);
     return entry->device == DEVICE_CPU;
 }
 
@@ -67,12 +67,34 @@ void progress_show(const char *format, ...)
 void machine_change_core(struct machine *machine)
 {
 }
+double machine_ticks_per_ns(const struct machine *machine)
+{
+    return 1;
+}
 void machine_fail_clock(void)
 {
     abort();
 }
 
-int main(void)
+static double sets_its_own_clock(struct entry *entry)
+{
+    core.ticks_per_cycle = TICKS_PER_CYCLE[entry - entries];
+    if (entry == &entries[LEAVING])
+        entry->device = DEVICE_CUDA;
+    return CYCLES * core.ticks_per_cycle;
+}
+
+/* As on a GPU, whose first call after another process's waits for a change of context. */
+static double starts_cold_and_is_slow_to_mark(struct entry *entry)
+{
+    static const struct entry *previous;
+    bool is_warm = entry == previous;
+    previous = entry;
+    usleep(6000);
+    return (is_warm ? 1 : 7) * CYCLES * core.ticks_per_cycle;
+}
+
+static void check_heat(double (*call)(struct entry *), int leaver)
 {
     static const struct table table = {.source = "student"};
     static const struct problem problem = {.name = "COL"};
@@ -83,12 +105,13 @@ int main(void)
             (struct entry){.table = &table, .problem = &problem, .interest = INTEREST_CHOSEN};
         list[i] = &entries[i];
     }
+    script = call;
     heat_run(&(struct heat){
         .run = &run, .device = DEVICE_CPU, .entries = list, .count = ENTRIES, .budget = 0.02});
 
     for (int i = 0; i < ENTRIES; i++) {
         struct fcyc_series *series = &entries[i].by_worker;
-        EXPECT((series->count == 0) == (i == LEAVING));
+        EXPECT((series->count == 0) == (i == leaver));
         size_t exact = 0;
         for (size_t j = 0; j < series->count; j++)
             exact += series->samples[j].steady && series->samples[j].cycles == CYCLES;
@@ -96,5 +119,11 @@ int main(void)
         fcyc_free(series);
         fcyc_free(&entries[i].by_judge);
     }
+}
+
+int main(void)
+{
+    check_heat(sets_its_own_clock, LEAVING);
+    check_heat(starts_cold_and_is_slow_to_mark, -1);
     return 0;
 }
