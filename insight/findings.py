@@ -75,10 +75,13 @@ def overtaking(sweep: Sweep, source: str, problem: str) -> str | None:
         return f"{start} never overtakes the CPU, up to N = {sizes[-1]}."
     if ahead == sizes:
         return f"{start} is ahead of the CPU at every size."
-    if ahead == sizes[-len(ahead) :]:
-        after = ", and stays ahead" if len(ahead) > 1 else ", the largest size"
-        return f"{start} overtakes the CPU at N = {ahead[0]}{after}."
-    return f"{start} is ahead of the CPU only at N = {listed(ahead)}."
+    last_behind = max(n for n in sizes if n not in ahead)
+    early, late = [n for n in ahead if n < last_behind], [n for n in ahead if n > last_behind]
+    if not late:
+        return f"{start} is ahead of the CPU only at N = {listed(ahead)}."
+    after = ", and stays ahead" if len(late) > 1 else ", the largest size"
+    also = f" It is also ahead at N = {listed(early)}." if early else ""
+    return f"{start} overtakes the CPU at N = {late[0]}{after}.{also}"
 
 
 def of_series(series: Series, caches: dict[str, int]) -> Iterator[str]:

@@ -77,8 +77,9 @@ def paint_accuracy(figure: Figure, problems: dict[str, list[Entry]]) -> None:
     low, high = panels[0].get_xlim()
     panels[0].set_xlim(low / 2, high * 2)
     plain_log_ticks(panels[0].xaxis)
-    if high / low > 20:  # the panels are narrow
-        panels[0].xaxis.set_major_locator(ticker.LogLocator(numticks=20))
+    if high / low > 2.5:  # the panels are narrow
+        steps = [1] if high / low > 20 else [1, 3]
+        panels[0].xaxis.set_major_locator(ticker.LogLocator(subs=steps, numticks=20))
     for unused in panels[len(problems) :]:
         unused.set_visible(False)
     figure.supxlabel("cycles per element (log scale)", fontsize=9.5)

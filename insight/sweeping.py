@@ -14,7 +14,7 @@ from insight.tools import Unavailable, attempt, figure, output_of, say
 
 LARGEST_N, MOST_SIZES, LARGEST_USUAL_N = 32768, 100, 11585
 SECONDS_A_SIZE = "0.5"
-LARGEST_IN_GPU_FIT = 2100
+GPU_FIT_SIZES = range(256, 2100 + 1)
 WORST_MISFIT = 0.5
 USUAL_CACHES = {"L1": 32 << 10, "L3": 32 << 20}
 
@@ -99,12 +99,13 @@ def measure(make: str, folder: Path, sizes: Sequence[int], options: Sequence[str
 
 def fit(program: Path, series: Series, caches: dict[str, int]) -> Fit | None:
     """A line holds only while one level of memory serves and the same code runs. On the CPU, that
-    is in the first cache, at whole numbers of vectors."""
+    is in the first cache, at whole numbers of vectors. On the GPU, the fixed cost's own scatter
+    would hide the cost of a small matrix's elements."""
     first = min((caches or USUAL_CACHES).values())
     if series.row.device == "cpu":
         sizes = [n for n in series.timings if matrix_bytes(n) <= first * 0.6 and n % 16 == 0]
     else:
-        sizes = [n for n in series.timings if n <= LARGEST_IN_GPU_FIT]
+        sizes = [n for n in series.timings if n in GPU_FIT_SIZES]
     if len(sizes) < 3:
         return None
     points = [str(word) for n in sizes for word in (n * n, series.timings[n].cpe)]

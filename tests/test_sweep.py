@@ -47,6 +47,10 @@ def test_cliffs_and_conflicts_are_told_apart():
         (lambda n: 2, f"never overtakes the CPU, up to N = {SIZES[-1]}"),
         (lambda n: 0.5, "is ahead of the CPU at every size"),
         (lambda n: 0.5 if n == 512 else 2, "is ahead of the CPU only at N = 512"),
+        (
+            lambda n: 0.5 if n == 512 or n >= 1024 else 2,
+            "overtakes the CPU at N = 1024, and stays ahead. It is also ahead at N = 512.",
+        ),
     ],
 )
 def test_where_the_gpu_overtakes(on_gpu, verdict):
@@ -76,6 +80,15 @@ def test_the_fit_is_the_timing_librarys(lab):
     with_tails = sweeping.fit(program, series(lambda n: 2 if n % 2 else 0.4), CACHES)
     assert (with_tails.fixed, with_tails.cpe) == pytest.approx((0, 0.4), abs=1e-6)
     assert sweeping.fit(program, series(lambda n: 9 if n == 32 else 1), CACHES) is None
+
+
+def test_the_fit_of_a_gpu_row_as_measured(lab):
+    succeed(lab.make(program := lab.build / "insight/fit"))
+    on_h100 = {16: 972, 23: 516, 32: 254, 64: 71.1, 128: 19.4, 256: 6.53, 363: 4.24, 512: 2.93}
+    on_h100 |= {725: 2.5, 1024: 1.83, 1449: 1.38, 2048: 1.18, 4096: 1.51}
+    timings = {n: Timing(cpe, cpe, cpe, cpe * n * n) for n, cpe in on_h100.items()}
+    fit = sweeping.fit(program, Series(Row("student", 2, "COL", "cuda", ""), timings), CACHES)
+    assert (fit.fixed, fit.cpe, fit.up_to) == pytest.approx((3.4e5, 1.45, 2048), rel=0.03)
 
 
 def test_slow_odd_sizes_are_pointed_out():
