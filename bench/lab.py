@@ -12,6 +12,7 @@ from bench import report
 
 Json = dict[str, Any]
 HALFWAY = Path("bench/halfway.c")
+HALFWAY_CUDA = Path("bench/halfway.cu")
 CHAIN_CYCLES = 100_000 * 3
 RUNS = 12
 
@@ -52,16 +53,27 @@ def clock(build: Path) -> None:
         report.note("error", "   compare with the multiply's latency in this core's manual")
 
 
-def steadiness(build: Path) -> None:
-    report.heading(f"Steadiness: {RUNS} runs of {HALFWAY} with --only student --seconds 6")
-    driver = make_driver(build, "CUDA=0")
+def grade_repeatedly(driver: Path, file: Path, scores: tuple[str, ...]) -> None:
+    report.heading(f"Steadiness: {RUNS} runs of {file} with --only student --seconds 6")
     results = [measure(driver, "--only", "student", "--seconds", "6") for _ in range(RUNS)]
-    for score in ("COL", "ROWCOL"):
+    for score in scores:
         points = [(result["scores"][score]["points"], result["noisy"]) for result in results]
         print(f"  {score}:", *(f"({value})" if noisy else value for value, noisy in points))
         if quiet := [value for value, noisy in points if not noisy]:
             report.at_most(f"{score}, range of points", round(max(quiet) - min(quiet), 1), 2, "")
     report.at_most("runs marked noisy, in brackets", sum(r["noisy"] for r in results), 3, "")
+
+
+def steadiness(build: Path) -> None:
+    grade_repeatedly(make_driver(build, "CUDA=0"), HALFWAY, ("COL", "ROWCOL"))
+
+
+def gpu_steadiness(build: Path) -> None:
+    driver = make_driver(build, f"CUDA_SRC={HALFWAY_CUDA}", source=Path("rowcol.c"))
+    if measure(driver, "--only", "student", "--seconds", "0.1")["machine"]["gpu"]:
+        grade_repeatedly(driver, HALFWAY_CUDA, ("COL_CUDA", "ROWCOL_CUDA"))
+    else:
+        report.heading("Steadiness on the GPU: not run, as it needs nvcc and a GPU")
 
 
 def edit_to_result(build: Path) -> None:
