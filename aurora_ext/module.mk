@@ -3,13 +3,15 @@
 
 .PHONY: libaurora
 
-links_with = $(shell printf '\043include <$(1)>\nint main(void) { return !$(2); }\n' | \
+# Every make runs this, so it only looks for the header: lapacke.h takes 0.25 s to parse.
+links_with = $(shell printf '\043if __has_include(<$(1)>)\nint $(2)(void);\n\
+    int main(void) { return $(2)(); }\n\043endif\n' | \
     $(CC) $(HARNESS_CFLAGS) -w -O0 -x c - $(3) -lm -o /dev/null 2>/dev/null && echo yes)
 in_toolkit = $(and $(CUDA_ON),$(wildcard $(CUDA_FOLDER)/include/$(1) $(CUDA_FOLDER)/targets/*/include/$(1)))
 
 # Set one of these to nothing to build without it.
-FFTW := $(call links_with,fftw3.h,fftwf_malloc(1),-lfftw3f)
-LAPACKE := $(call links_with,lapacke.h,LAPACKE_get_nancheck(),-llapacke)
+FFTW := $(call links_with,fftw3.h,fftwf_cleanup,-lfftw3f)
+LAPACKE := $(call links_with,lapacke.h,LAPACKE_get_nancheck,-llapacke)
 CUFFT := $(call in_toolkit,cufft.h)
 CUSOLVER := $(call in_toolkit,cusolverDn.h)
 
