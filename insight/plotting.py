@@ -2,6 +2,7 @@
 
 import base64
 import io
+import logging
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -39,6 +40,8 @@ class Plot:
 
 @contextmanager
 def style() -> Iterator[None]:
+    # A Chinese font may have no bold, which is nothing to tell the user.
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
     installed = set(font_manager.get_font_names())
     settings: dict[Any, Any] = {
         "font.family": ["DejaVu Sans", *(f for f in CJK_FONTS if f in installed), "sans-serif"],

@@ -29,6 +29,7 @@ def runs(lab, tmp_path_factory):
     (folder / "cut short.json").write_text('{"schema": 1, "n"')
     result = succeed(lab.make("report", SRC=source, **settings))
     assert "Left out: " in result.stdout and "cut short.json" in result.stdout
+    assert "findfont" not in result.stderr
     return folder
 
 
