@@ -23,6 +23,7 @@ def broken(cuda_lab):
 def test_all_cuda_compiles_without_a_warning(cuda_lab, kernels):
     assert succeed(cuda_lab.make("all", cuda_lab.build / "bench/gpu.so")).stderr == ""
     assert succeed(cuda_lab.make(SRC=ENTRIES / "gpu.cu")).stderr == ""
+    assert succeed(cuda_lab.make(CUDA_SRC=ROOT / "bench/halfway.cu")).stderr == ""
 
 
 def test_a_forced_build_skips_its_cuda_rows_when_there_is_no_gpu(cuda_lab):
@@ -57,6 +58,13 @@ def test_the_starter_and_every_yardstick_run(cuda_lab, n, cache):
     assert len(report.entries("expert")) == len(report.entries("floor")) == 6
     assert None not in report.points().values()
     assert report.json["machine"]["gpu"] in report.text
+
+
+@pytest.mark.gpu
+def test_the_benchmarks_hand_in_is_right(cuda_lab):
+    cuda = ROOT / "bench/halfway.cu"
+    report = cuda_lab.judge(ROOT / "rowcol.c", "--only", "student", CUDA_SRC=cuda, N=333)
+    assert (report.code, report.statuses()) == (0, ["ok"] * 4)
 
 
 @pytest.mark.gpu
