@@ -14,7 +14,7 @@ PARTS = {
     "double32-gpu": double32.on_gpu,
     "clock": lab.clock,
     "steadiness": lab.steadiness,
-    "steadiness-gpu": lab.gpu_steadiness,
+    "steadiness-gpu": gpu.steadiness,
     "compare": verdicts.run,
     "edit": lab.edit_to_result,
     "grading": grading.run,

@@ -9,6 +9,7 @@ from bench.gpu_peers import PEERS, PLAIN_TORCH, installed_rivals
 from bench.race import Cells, Rival, aligned, compiled_call, race, random_matrix
 
 PROBLEMS = {"COL": (0,), "ROWCOL": (0, 1)}
+HALFWAY = Path("bench/halfway.cu")
 
 
 class Yardsticks:
@@ -91,3 +92,9 @@ def run(build: Path) -> None:
         report.heading(f"GPU: {gpu_name}")
         host_to_host(Yardsticks(build), build)
         on_device(Yardsticks(build))
+
+
+def steadiness(build: Path) -> None:
+    if name(build):
+        driver = lab.make_driver(build, f"CUDA_SRC={HALFWAY}", source=Path("rowcol.c"))
+        lab.grade_repeatedly(driver, HALFWAY, ("COL_CUDA", "ROWCOL_CUDA"))

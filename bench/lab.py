@@ -12,7 +12,6 @@ from bench import report
 
 Json = dict[str, Any]
 HALFWAY = Path("bench/halfway.c")
-HALFWAY_CUDA = Path("bench/halfway.cu")
 CHAIN_CYCLES = 100_000 * 3
 RUNS = 12
 
@@ -66,14 +65,6 @@ def grade_repeatedly(driver: Path, file: Path, scores: tuple[str, ...]) -> None:
 
 def steadiness(build: Path) -> None:
     grade_repeatedly(make_driver(build, "CUDA=0"), HALFWAY, ("COL", "ROWCOL"))
-
-
-def gpu_steadiness(build: Path) -> None:
-    driver = make_driver(build, f"CUDA_SRC={HALFWAY_CUDA}", source=Path("rowcol.c"))
-    if measure(driver, "--only", "student", "--seconds", "0.1")["machine"]["gpu"]:
-        grade_repeatedly(driver, HALFWAY_CUDA, ("COL_CUDA", "ROWCOL_CUDA"))
-    else:
-        report.heading("Steadiness on the GPU: not run, as it needs nvcc and a GPU")
 
 
 def edit_to_result(build: Path) -> None:
