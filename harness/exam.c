@@ -6,6 +6,9 @@
 
 #include "harness/fail.h"
 
+/* Writing more than a core's own caches hold pushes the rest of the input out of them. */
+enum { CORE_CACHE_BYTES = 4 << 20, LINE_BYTES = 64 };
+
 void question_create(struct question *question, const struct problem *problem,
                      enum placement placement, uint64_t seed)
 {
@@ -38,6 +41,16 @@ void question_renew(struct question *question)
 void question_vary(struct question *question)
 {
     change_inputs(question, question->problem->vary);
+}
+
+void question_rewrite(struct question *question)
+{
+    for (int i = 0; i < MAX_ARGUMENTS; i++) {
+        volatile char *data = question->inputs[i].data;
+        for (size_t at = 0; at < question->inputs[i].bytes && at < CORE_CACHE_BYTES;
+             at += LINE_BYTES)
+            data[at] = data[at];
+    }
 }
 
 void question_free(struct question *question)

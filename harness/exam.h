@@ -27,8 +27,9 @@ struct sheet {
 
 void question_create(struct question *question, const struct problem *problem,
                      enum placement placement, uint64_t seed);
-void question_renew(struct question *question); /* changes every input */
-void question_vary(struct question *question);  /* changes a few */
+void question_renew(struct question *question);   /* changes every input */
+void question_vary(struct question *question);    /* changes a few */
+void question_rewrite(struct question *question); /* changes none, but the caches see writes */
 void question_free(struct question *question);
 
 void sheet_create(struct sheet *sheet, struct question *question);

@@ -1,6 +1,5 @@
-/* Heats of scripted entries, on a scripted core. Only calls of CYCLES may become samples. */
+/* Heats of scripted entries, on a scripted core and clock. Only calls of CYCLES may be samples. */
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "harness/judge/contestant.h"
 #include "harness/judge/heat.h"
@@ -16,8 +15,18 @@ static const double TICKS_PER_CYCLE[ENTRIES] = {[SCALAR] = 1, [LEAVING] = 4, [WI
 static struct entry entries[ENTRIES];
 static struct clock_core core = {1, 1};
 static double (*script)(struct entry *entry); /* makes a call, and returns its ticks */
+static enum device device;
+static double now, start_seconds;
+static int starts;
+static bool core_has_read_input;
 
-/* The linker puts this in the place of clock_probe_core. */
+/* The linker puts these two in the place of the library's. */
+double scripted_seconds(void) __asm__("__wrap_clock_seconds");
+double scripted_seconds(void)
+{
+    return now;
+}
+
 struct clock_core scripted_probe(void) __asm__("__wrap_clock_probe_core");
 struct clock_core scripted_probe(void)
 {
@@ -28,16 +37,19 @@ bool contestant_start(struct contestant *contestant, const struct run *run, stru
                       struct question *question)
 {
     *contestant = (struct contestant){.run = run, .entry = entry};
+    now += start_seconds;
+    starts++;
     return true;
 }
 
 bool contestant_call(struct contestant *contestant, struct call_ticks *ticks)
 {
     struct entry *entry = contestant->entry;
-    EXPECT(entry->device == DEVICE_CPU); /* a worker that has left gets no second turn */
+    EXPECT(entry->device == device); /* a worker that has left gets no second turn */
     contestant->sheet.calls++;
+    now += 1e-3;
     ticks->by_worker = ticks->by_judge = script(entry);
-    return entry->device == DEVICE_CPU;
+    return entry->device == device;
 }
 
 bool contestant_try(struct contestant *contestant)
@@ -57,6 +69,10 @@ void process_resume(struct process *process)
 void question_create(struct question *question, const struct problem *problem,
                      enum placement placement, uint64_t seed)
 {
+}
+void question_rewrite(struct question *question)
+{
+    core_has_read_input = false;
 }
 void question_free(struct question *question)
 {
@@ -90,24 +106,33 @@ static double starts_cold_and_is_slow_to_mark(struct entry *entry)
     static const struct entry *previous;
     bool is_warm = entry == previous;
     previous = entry;
-    usleep(6000);
+    now += 6e-3;
     return (is_warm ? 1 : 7) * CYCLES * core.ticks_per_cycle;
 }
 
-static void check_heat(double (*call)(struct entry *), int leaver)
+/* One entry reads the input on the core, as a copy from pageable memory does. */
+static double suffers_from_the_core_s_reads(struct entry *entry)
+{
+    if (entry == &entries[SCALAR])
+        core_has_read_input = true;
+    return (core_has_read_input && entry != &entries[SCALAR] ? 1.2 : 1) * CYCLES *
+           core.ticks_per_cycle;
+}
+
+static void check_heat(double (*call)(struct entry *), int leaver, double budget)
 {
     static const struct table table = {.source = "student"};
     static const struct problem problem = {.name = "COL"};
     static struct run run;
     struct entry *list[ENTRIES];
     for (int i = 0; i < ENTRIES; i++) {
-        entries[i] =
-            (struct entry){.table = &table, .problem = &problem, .interest = INTEREST_CHOSEN};
+        entries[i] = (struct entry){
+            .table = &table, .problem = &problem, .device = device, .interest = INTEREST_CHOSEN};
         list[i] = &entries[i];
     }
     script = call;
     heat_run(&(struct heat){
-        .run = &run, .device = DEVICE_CPU, .entries = list, .count = ENTRIES, .budget = 0.02});
+        .run = &run, .device = device, .entries = list, .count = ENTRIES, .budget = budget});
 
     for (int i = 0; i < ENTRIES; i++) {
         struct fcyc_series *series = &entries[i].by_worker;
@@ -121,9 +146,28 @@ static void check_heat(double (*call)(struct entry *), int leaver)
     }
 }
 
+/* Starting the workers takes nothing from the time for sampling. */
+static void expect_gpu_fields(int fields, double budget, double field_seconds)
+{
+    device = DEVICE_CUDA;
+    now = 0;
+    starts = 0;
+    start_seconds = field_seconds / ENTRIES;
+    check_heat(suffers_from_the_core_s_reads, -1, budget);
+    EXPECT(starts == fields * ENTRIES);
+    EXPECT(now >= fields * field_seconds + budget / 2);
+}
+
 int main(void)
 {
-    check_heat(sets_its_own_clock, LEAVING);
-    check_heat(starts_cold_and_is_slow_to_mark, -1);
+    check_heat(sets_its_own_clock, LEAVING, 0.02);
+    check_heat(starts_cold_and_is_slow_to_mark, -1, 0.02);
+    expect_gpu_fields(1, 1, 0.5);
+    expect_gpu_fields(1, 2.9, 2.5);
+    expect_gpu_fields(2, 4, 2.5);
+    expect_gpu_fields(3, 5, 2.5);
+    expect_gpu_fields(4, 6, 2.5);
+    expect_gpu_fields(4, 60, 2.5);
+    expect_gpu_fields(1, 6, 7);
     return 0;
 }

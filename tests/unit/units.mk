@@ -14,8 +14,9 @@ $(UNIT)/late_cuda: $(addprefix $(BUILD)/harness/,fail.o verdict.o problem.o \
 $(UNIT)/cpu_paths: $(CPU_KERNELS)
 
 $(UNIT)/turns: $(UNIT)/turns.o $(BUILD)/harness/fail.o \
-    $(addprefix $(BUILD)/harness/judge/,entry.o heat.o history.o noise.o) $(BUILD)/libcsapp.a
-	$(call step,LINK,$@) $(CC) $(HARNESS_CFLAGS) $^ -Wl,--wrap=clock_probe_core -lm -o $@
+    $(addprefix $(BUILD)/harness/judge/,entry.o heat.o history.o noise.o turn.o) $(BUILD)/libcsapp.a
+	$(call step,LINK,$@) $(CC) $(HARNESS_CFLAGS) $^ -Wl,--wrap=clock_probe_core,--wrap=clock_seconds \
+	    -lm -o $@
 
 $(UNIT)/gpu_kernels: $(UNIT)/gpu_kernels.cu.o $(GPU_KERNELS)
 	$(call step,LINK,$@) $(NVCC) $(CUDA_ARCH) $^ -o $@
