@@ -377,7 +377,7 @@ def test_a_broken_cuda_file_can_give_just_its_names(cuda_kit):
 
 @pytest.mark.gpu
 def test_a_cuda_hand_in_is_judged_confined(cuda_kit, cuda_starter):
-    report = cuda_kit.drive(cuda_starter)
+    report = cuda_kit.drive(cuda_starter, "--seconds", "6")  # enough to replace the workers
     assert [entry["device"] for entry in report.entries()] == ["cpu", "cpu", "cuda", "cuda"]
     assert (report.statuses(), report.json["confinement"]["layers"]) == (["ok"] * 4, LAYERS)
     assert None not in report.points().values()
