@@ -112,6 +112,8 @@ def _measure(
     count = min(request.jobs or 1, len(cores))
     if count < (request.jobs or 1):
         console.warn(f"Using --jobs {count}, as there are no more physical cores.")
+    if count > 1 and (policy.weights.COL_CUDA or policy.weights.ROWCOL_CUDA):
+        console.warn("Other jobs can move a CUDA score by some points; use one for final marks.")
     console.say("Building the lab and warming up")
     with built(policy, site) as lab, console.progress(len(orders)) as advance:
         if lab.layers["missing"]:

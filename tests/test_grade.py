@@ -227,6 +227,17 @@ def test_jobs_have_their_own_cores_and_take_turns_at_the_gpu(course, monkeypatch
     assert re.search("different processors.*\n  2 on model 0\n  2 on model 1", said)
 
 
+@pytest.mark.parametrize(("count", "weight", "warns"), [(2, 1, True), (1, 1, False), (2, 0, False)])
+def test_parallel_jobs_get_a_warning_where_cuda_counts(
+    course, monkeypatch, capsys, count, weight, warns
+):
+    core = jobs.physical_cores()[0]
+    monkeypatch.setattr(jobs, "physical_cores", lambda: [core, core])
+    course.set_policy(f"{QUICK}[weights]\nROWCOL_CUDA = {weight}")
+    assert grade_here(course.receive({"rowcol_1.c": RIGHT}), "--jobs", count) == 0
+    assert ("move a CUDA score" in capsys.readouterr().out) == warns
+
+
 def test_threads_of_one_core_count_once(tmp_path, monkeypatch):
     for cpu, siblings in enumerate(["0,2", "1,3", "0,2", "1,3", "4"]):
         disk.write(tmp_path / f"cpu{cpu}/topology/thread_siblings_list", siblings.encode())
