@@ -8,6 +8,7 @@ import subprocess
 import threading
 import time
 from dataclasses import replace
+from unittest.mock import Mock
 
 import openpyxl
 import pytest
@@ -26,7 +27,8 @@ from classroom import (
 )
 from lab import ENVIRONMENT, HANDINS, ROOT, hand_in, needs, run, succeed
 
-from handin import cli, commands, disk, jobs, lab
+from handin import cli, commands, disk, grade, jobs, lab
+from handin.errors import CannotGoOn
 
 
 def stored(course):
@@ -231,11 +233,13 @@ def test_jobs_have_their_own_cores_and_take_turns_at_the_gpu(course, monkeypatch
 def test_parallel_jobs_get_a_warning_where_cuda_counts(
     course, monkeypatch, capsys, count, weight, warns
 ):
-    core = jobs.physical_cores()[0]
-    monkeypatch.setattr(jobs, "physical_cores", lambda: [core, core])
-    course.set_policy(f"{QUICK}[weights]\nROWCOL_CUDA = {weight}")
-    assert grade_here(course.receive({"rowcol_1.c": RIGHT}), "--jobs", count) == 0
-    assert ("move a CUDA score" in capsys.readouterr().out) == warns
+    monkeypatch.setattr(jobs, "physical_cores", lambda: [0, 1])
+    monkeypatch.setattr(grade, "built", Mock(side_effect=CannotGoOn("stopped before measuring")))
+    course.set_policy(f"[weights]\nROWCOL_CUDA = {weight}")
+    grade_here(course.receive({"rowcol_1.c": RIGHT}), "--jobs", count)
+    said = capsys.readouterr()
+    assert "stopped before measuring" in said.err
+    assert ("move a CUDA score" in said.out) == warns
 
 
 def test_threads_of_one_core_count_once(tmp_path, monkeypatch):
