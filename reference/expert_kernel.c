@@ -15,9 +15,9 @@
 /* Four or eight bands would often be a power of two apart, where they collide. */
 enum { BANDS = FOR_XEON ? 7 : 5 };
 
-/* On a Xeon a prefetch helps ROWCOL, which keeps both adders so busy that its loads start late,
- * and COL once the matrix is past the L2 cache. */
-enum { PREFETCH_CELLS = FOR_XEON ? 128 : 0, SMALLEST_N_PAST_L2 = 1024 };
+/* A prefetch helps ROWCOL, which keeps both adders so busy that its loads start late, and COL once
+ * the matrix is past the L2 cache. On Zen 4, COL's is best further ahead, and only into L2. */
+enum { PREFETCH_CELLS = FOR_ZEN4 ? 64 : 128, FURTHER_CELLS = 256, SMALLEST_N_PAST_L2 = 1024 };
 
 /* The columns left over after a row's whole lines are taken by reading its last LINE cells, some of
  * them again. `edge` sums all those columns, and a mask keeps the repeats out of the row's sum. */
@@ -55,7 +55,9 @@ ALWAYS_INLINE void add_rows(const int *restrict cells, size_t n, size_t first, s
             UNROLLED
             for (int r = 0; r < rows; r++) {
                 lanes cell = load(row[r] + j + k);
-                if (PREFETCH_CELLS > 0 && prefetches)
+                if (FOR_ZEN4 && prefetches && !with_rowsum)
+                    __builtin_prefetch(row[r] + j + FURTHER_CELLS, 0, SECOND_LEVEL);
+                else if (PREFETCHES && prefetches)
                     __builtin_prefetch(row[r] + j + PREFETCH_CELLS);
                 if (with_rowsum) {
                     KEEP_IN_REGISTER(cell);
@@ -113,7 +115,7 @@ void PATH_FUNCTION(expert_sums)(const int *cells, size_t n, int *rowsum, int *co
         add_small_matrix(cells, n, rowsum, colsum);
     else if (rowsum)
         add_matrix(cells, n, true, true, rowsum, colsum);
-    else if (PREFETCH_CELLS > 0 && n >= SMALLEST_N_PAST_L2)
+    else if (PREFETCHES && n >= SMALLEST_N_PAST_L2)
         add_matrix(cells, n, false, true, NULL, colsum);
     else
         add_matrix(cells, n, false, false, NULL, colsum);

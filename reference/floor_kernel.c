@@ -3,9 +3,9 @@
 
 enum { MOST_TOTALS = 8 }; /* enough that no add waits for another */
 
-/* On a Xeon, the most streams also prefetch into L2. That is the fastest way to read from
+/* Where it helps, the most streams also prefetch into L2. That is the fastest way to read from
  * memory, and half as fast for what is in L2 already, where fewer streams win. */
-enum { MOST_STREAMS = 7, PREFETCH_CELLS = FOR_XEON ? 512 : 0, SECOND_LEVEL = 2 };
+enum { MOST_STREAMS = 7, PREFETCH_CELLS = FOR_XEON ? 512 : 256 };
 
 ALWAYS_INLINE int read_streams(const int *cells, size_t count, size_t streams)
 {
@@ -20,7 +20,7 @@ ALWAYS_INLINE int read_streams(const int *cells, size_t count, size_t streams)
         UNROLLED
         for (size_t t = 0; t < lines; t++) {
             const int *line = cells + t % streams * length + i + t / streams * LINE;
-            if (PREFETCH_CELLS > 0 && streams == MOST_STREAMS)
+            if (PREFETCHES && streams == MOST_STREAMS)
                 __builtin_prefetch(line + PREFETCH_CELLS, 0, SECOND_LEVEL);
             UNROLLED
             for (size_t k = 0; k < LINE; k += VECTOR_LANES)

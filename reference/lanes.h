@@ -6,10 +6,15 @@
 #include <stdint.h>
 #include <string.h>
 
-/* Intel's processors with AVX-512 gain from prefetching by hand, and AMD's lose by it. */
+/* Xeons and Zen 4 gain from prefetching by hand, each in its own way. Zen 5 loses by it. */
 #ifndef FOR_XEON
 #define FOR_XEON 0
 #endif
+#ifndef FOR_ZEN4
+#define FOR_ZEN4 0
+#endif
+
+enum { PREFETCHES = FOR_XEON || FOR_ZEN4, SECOND_LEVEL = 2 };
 
 #define JOIN(a, b) a##_##b
 #define WITH_PATH(name, path) JOIN(name, path)

@@ -1,9 +1,10 @@
 # The yardsticks. Their kernels ignore CFLAGS and N, and choose their path at run time.
 
-PATHS_x86_64 := avx512_intel avx512 avx2 sse2 portable
+PATHS_x86_64 := avx512_intel avx512_zen4 avx512 avx2 sse2 portable
 PATHS_aarch64 := neon portable
 PATH_FLAGS_avx512 := -DVECTOR_LANES=16 -mavx512f
 PATH_FLAGS_avx512_intel := $(PATH_FLAGS_avx512) -DFOR_XEON=1
+PATH_FLAGS_avx512_zen4 := $(PATH_FLAGS_avx512) -DFOR_ZEN4=1
 PATH_FLAGS_avx2 := -DVECTOR_LANES=8 -mavx2
 PATH_FLAGS_sse2 := -DVECTOR_LANES=4
 PATH_FLAGS_neon := -DVECTOR_LANES=4

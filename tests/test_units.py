@@ -64,10 +64,13 @@ def test_every_path_of_the_expert_is_right(toolchain):
     if launcher(toolchain) or platform.machine() == "aarch64":
         assert paths == ["neon", "portable"]
     else:
-        flags = Path("/proc/cpuinfo").read_text().split()
-        widest = ["avx512", "avx512_intel"] if "avx512f" in flags else []
-        if "GenuineIntel" in flags:
-            widest.reverse()
+        about = Path("/proc/cpuinfo").read_text()
+        flags = about.split()
+        widest = ["avx512", "avx512_intel", "avx512_zen4"] if "avx512f" in flags else []
+        if widest and "GenuineIntel" in flags:
+            widest.insert(0, widest.pop(1))
+        elif widest and re.search(r"cpu family\s*: 25\n", about):
+            widest.insert(0, widest.pop(2))
         assert paths == [*widest, *(["avx2"] if "avx2" in flags else []), "sse2", "portable"]
 
 
