@@ -25,9 +25,10 @@ AURORA_SOURCES := $(wildcard aurora_ext/*.c) $(addprefix aurora_ext/,cpu/dispatc
     cpu/sort.c $(if $(FFTW),cpu/fft.c) $(if $(LAPACKE),cpu/inv.c) $(if $(CUDA_ON),,gpu/absent.c))
 AURORA_CUDA_SOURCES := $(if $(CUDA_ON),$(patsubst %,aurora_ext/gpu/%.cu,runtime reduce pairwise \
     rotate sort sortrows $(if $(CUFFT),fft) $(if $(CUSOLVER),inv)))
-AURORA_PATHS := base $(if $(filter x86_64,$(ARCH)),avx2 avx512)
+AURORA_PATHS := base $(if $(filter x86_64,$(ARCH)),avx2 avx512 zen4)
 AURORA_FLAGS_avx2 := -mavx2 -mfma
 AURORA_FLAGS_avx512 := -mavx512f
+AURORA_FLAGS_zen4 := -mavx512f -DFOR_ZEN4=1
 
 AURORA_C_OBJECTS := $(call objects,$(BUILD),$(AURORA_SOURCES))
 AURORA_CUDA_OBJECTS := $(AURORA_CUDA_SOURCES:%=$(BUILD)/%.o)

@@ -32,7 +32,7 @@ def test_the_vectors(lab):
     assert "CPU: 719 of 719 " in succeed(lab.make("check-aurora", CASES=CASES)).stdout
 
 
-@pytest.mark.parametrize("path", ["base", "avx2", "avx512"])
+@pytest.mark.parametrize("path", ["base", "avx2", "avx512", "zen4"])
 def test_the_vectors_and_the_edges_on_each_path(lab, edges, path):
     for file, count in ((CASES, 719), edges):
         result = run(program(lab, "check"), file, env={**ENVIRONMENT, "AURORA_CPU_PATH": path})

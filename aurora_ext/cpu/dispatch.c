@@ -5,6 +5,10 @@
 
 #include "kernels.h"
 
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
 struct path {
     sum_kernel *sum;
     squared_error_kernel *squared_error;
@@ -27,6 +31,15 @@ DEFINE_PATH(base);
 #if defined(__x86_64__)
 DEFINE_PATH(avx2);
 DEFINE_PATH(avx512);
+DEFINE_PATH(zen4);
+
+/* With AVX-512, AMD's family 19h is Zen 4. Before gcc 11, __builtin_cpu_is has no name for it. */
+static bool is_family_19h(void)
+{
+    unsigned signature = 0, unused;
+    __get_cpuid(1, &signature, &unused, &unused, &unused);
+    return (signature >> 8 & 0xf) + (signature >> 20 & 0xff) == 0x19;
+}
 #endif
 
 static const struct path *chosen = &base;
@@ -34,14 +47,17 @@ static const struct path *chosen = &base;
 static void choose(void)
 {
 #if defined(__x86_64__)
-    const char *widest = getenv("AURORA_CPU_PATH");
-    if (widest && strcmp(widest, "base") == 0)
+    const char *wish = getenv("AURORA_CPU_PATH");
+    wish = wish ? wish : "";
+    if (strcmp(wish, "base") == 0)
         return;
     __builtin_cpu_init();
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         chosen = &avx2;
-    if (__builtin_cpu_supports("avx512f") && !(widest && strcmp(widest, "avx2") == 0))
-        chosen = &avx512;
+    if (!__builtin_cpu_supports("avx512f") || strcmp(wish, "avx2") == 0)
+        return;
+    bool suits_zen4 = strcmp(wish, "zen4") == 0 || (is_family_19h() && strcmp(wish, "avx512") != 0);
+    chosen = suits_zen4 ? &zen4 : &avx512;
 #endif
 }
 

@@ -151,7 +151,7 @@ ALWAYS_INLINE void challenge_rows(bool is_max, const float *a, size_t height, si
         memcpy(&place, places + i, sizeof place);
         UNROLLED
         for (size_t s = 0; s < columns; s++) {
-            prefetch(a + (first + s) * height + i);
+            prefetch_for_rows(a + (first + s) * height + i);
             floats values = load(a + (first + s) * height + i);
             place = where_better(is_max, values, leading, (ints){0} + (int32_t)(first + s), place);
             leading = better(is_max, values, leading);
@@ -178,8 +178,8 @@ ALWAYS_INLINE void search_rows(bool is_max, const float *a, struct slices slices
             best[i] = no_leader(is_max).value;
             places[i] = 0;
         }
-        for (; j + STREAMS <= counted; j += STREAMS)
-            challenge_rows(is_max, a + top, height, j, STREAMS, rows, best, places);
+        for (; j + ROW_STREAMS <= counted; j += ROW_STREAMS)
+            challenge_rows(is_max, a + top, height, j, ROW_STREAMS, rows, best, places);
         for (size_t i = top; i < top + rows; i++) {
             struct leader leader = {best[i - top], (size_t)places[i - top]};
             for (size_t k = j; k < slices.length; k++)

@@ -82,7 +82,7 @@ ALWAYS_INLINE void add_columns(const float *a, size_t gap, size_t columns, size_
     for (size_t line = 0; line < body; line += LINE) {
         UNROLLED
         for (size_t s = 0; s < columns; s++)
-            prefetch(a + s * gap + line);
+            prefetch_for_rows(a + s * gap + line);
         UNROLLED
         for (size_t v = 0; v < LINE / HALF; v++) {
             size_t i = line + v * HALF;
@@ -101,13 +101,13 @@ ALWAYS_INLINE void add_columns(const float *a, size_t gap, size_t columns, size_
 
 static void sum_rows(const float *a, struct slices slices, double divisor, float *out, double *sums)
 {
-    size_t height = slices.count, band = slices.length / STREAMS;
+    size_t height = slices.count, band = slices.length / ROW_STREAMS;
     for (size_t top = 0; top < height; top += ROWS_AT_ONCE) {
         size_t rows = height - top < ROWS_AT_ONCE ? height - top : ROWS_AT_ONCE;
         memset(sums, 0, rows * sizeof *sums);
         for (size_t j = 0; j < band; j++)
-            add_columns(a + top + j * height, band * height, STREAMS, rows, sums);
-        for (size_t j = band * STREAMS; j < slices.length; j++)
+            add_columns(a + top + j * height, band * height, ROW_STREAMS, rows, sums);
+        for (size_t j = band * ROW_STREAMS; j < slices.length; j++)
             add_columns(a + top + j * height, 0, 1, rows, sums);
         for (size_t i = 0; i < rows; i++)
             out[top + i] = (float)(sums[i] / divisor);
@@ -126,7 +126,7 @@ void KERNEL(sum)(const float *a, struct slices slices, bool in_pairs, double div
 /* Each part of each matrix is a stream. */
 double KERNEL(squared_error)(const float *a, const float *b, size_t count)
 {
-    enum { PARTS = (STREAMS + 1) / 2 };
+    enum { PARTS = 3 };
     doubles sums[PARTS][2] = {{{0}}}, sum = {0};
     size_t part = count / (PARTS * LINE) * LINE;
     for (size_t k = 0; k < part; k += LINE) {

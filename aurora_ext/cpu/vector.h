@@ -23,9 +23,17 @@ enum { LANES = 4, REGISTERS = 32 };
 enum { LANES = 4, REGISTERS = 16 };
 #endif
 
-/* The hardware fetches several long streams faster than one, so kernels read this many at once,
- * a cache line of each at a time. Four would often be a power of two apart, where they collide. */
-enum { STREAMS = 5, HALF = LANES / 2 };
+/* Zen 4 has AVX-512, but needs its own numbers of streams and its own prefetches. */
+#ifndef FOR_ZEN4
+#define FOR_ZEN4 0
+#endif
+
+/* Most hardware fetches several long streams faster than one, so kernels read this many at once,
+ * a cache line of each at a time. Four would often be a power of two apart, where they collide.
+ * Along rows, more streams also mean fewer stores of the results so far. */
+enum { STREAMS = FOR_ZEN4 ? 1 : 5, ROW_STREAMS = FOR_ZEN4 ? 7 : 5, HALF = LANES / 2 };
+
+enum { PREFETCHES_FAR = LANES == (int)LINE && !FOR_ZEN4, SECOND_LEVEL = 2 };
 
 typedef float floats __attribute__((vector_size(4 * LANES)));
 typedef int32_t ints __attribute__((vector_size(4 * LANES)));
@@ -55,14 +63,23 @@ ALWAYS_INLINE floats load(const float *from)
  * bandwidth. Prefetching makes up for that. */
 ALWAYS_INLINE void always_prefetch(const float *from)
 {
-    __builtin_prefetch(from + (LANES == (int)LINE ? 512 : 128));
+    __builtin_prefetch(from + (PREFETCHES_FAR ? 512 : 128));
 }
 
-/* For the lighter kernels, which without AVX-512 only lose by it. */
+/* For the lighter kernels, which on the other paths only lose by it. */
 ALWAYS_INLINE void prefetch(const float *from)
 {
-    if (LANES == (int)LINE)
+    if (PREFETCHES_FAR)
         always_prefetch(from);
+}
+
+/* Kernels along rows store as they go. Zen 4 then gains by a prefetch into L2. */
+ALWAYS_INLINE void prefetch_for_rows(const float *from)
+{
+    if (FOR_ZEN4)
+        __builtin_prefetch(from + 256, 0, SECOND_LEVEL);
+    else
+        prefetch(from);
 }
 
 ALWAYS_INLINE floats splat(float value)
