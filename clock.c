@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -114,25 +113,33 @@ static double time_chain(void (*chain)(uint64_t), uint64_t laps)
 }
 
 #ifdef CROWDED_LINK
-static bool is_eight_wide;
-
-/* Of the cores that have a second thread, only AMD's from Zen 5 on are. */
-__attribute__((constructor)) static void find_width(void)
+/* A link has to fit in the core's slots and not in half of them. In its 3 cycles most cores have
+ * 12 to 18, Zen 5 has 24, and Zen 4 gets through 36 no-ops. */
+int clock_link_nops(int is_amd, unsigned version)
 {
-    enum { ZEN_5_FAMILY = 0x1a };
+    unsigned family = (version >> 8 & 0xf) + (version >> 20 & 0xff);
+    unsigned series = version >> 16 & 0xf; /* the model number's upper digit */
+    if (is_amd && family == 0x19 && (series == 1 || series >= 6))
+        return 32;
+    return is_amd && family >= 0x1a ? 17 : 10;
+}
+
+static int link_nops;
+
+__attribute__((constructor)) static void find_link_nops(void)
+{
     unsigned version, vendor, ebx, ecx, edx;
     __cpuid(0, version, vendor, ecx, edx);
     __cpuid(1, version, ebx, ecx, edx);
-    unsigned family = (version >> 8 & 0xf) + (version >> 20 & 0xff);
-    is_eight_wide = vendor == signature_AMD_ebx && family >= ZEN_5_FAMILY;
+    link_nops = clock_link_nops(vendor == signature_AMD_ebx, version);
 }
 
-/* A link has to fit in the core's slots and not in half of them. It takes 18 of an 8-wide core's
- * 24, and otherwise 11, of 12 to 18. */
 static void run_crowded_chain(uint64_t laps)
 {
     uint64_t value = 3;
-    if (is_eight_wide)
+    if (link_nops == 32)
+        __asm__ volatile(LAPS_OF(CROWDED_LINK(32)) : "+r"(value), "+r"(laps) : : "cc");
+    else if (link_nops == 17)
         __asm__ volatile(LAPS_OF(CROWDED_LINK(17)) : "+r"(value), "+r"(laps) : : "cc");
     else
         __asm__ volatile(LAPS_OF(CROWDED_LINK(10)) : "+r"(value), "+r"(laps) : : "cc");

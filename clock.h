@@ -29,6 +29,11 @@ struct clock_core {
 };
 struct clock_core clock_probe_core(void);
 
+#if defined(__x86_64__)
+/* The no-ops that the probe puts beside each multiply, where cpuid's leaf 1 gives this version. */
+int clock_link_nops(int is_amd, unsigned version);
+#endif
+
 /* Makes clock_ticks call `read`, so that a test can script time. NULL restores the counter. */
 void clock_use(uint64_t (*read)(void));
 

@@ -141,6 +141,11 @@ static void test_probe(void)
     EXPECT_NEAR(core.ticks_per_cycle, 0.8);
 #if defined(__x86_64__)
     EXPECT_NEAR(core.crowding, 1.2);
+    EXPECT(clock_link_nops(0, 0x050657) == 10 && clock_link_nops(0, 0xa10f11) == 10); /* not AMD */
+    EXPECT(clock_link_nops(1, 0x830f10) == 10 && clock_link_nops(1, 0x860f01) == 10); /* Zen 2 */
+    EXPECT(clock_link_nops(1, 0xa00f11) == 10 && clock_link_nops(1, 0xa50f00) == 10); /* Zen 3 */
+    EXPECT(clock_link_nops(1, 0xa10f11) == 32 && clock_link_nops(1, 0xa60f12) == 32); /* Zen 4 */
+    EXPECT(clock_link_nops(1, 0xb00f21) == 17 && clock_link_nops(1, 0xb10f10) == 17); /* Zen 5 */
 #endif
 }
 
