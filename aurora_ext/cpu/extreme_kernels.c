@@ -180,6 +180,8 @@ ALWAYS_INLINE void search_rows(bool is_max, const float *a, struct slices slices
         }
         for (; j + ROW_STREAMS <= counted; j += ROW_STREAMS)
             challenge_rows(is_max, a + top, height, j, ROW_STREAMS, rows, best, places);
+        for (; j + FEW_STREAMS <= counted; j += FEW_STREAMS)
+            challenge_rows(is_max, a + top, height, j, FEW_STREAMS, rows, best, places);
         for (size_t i = top; i < top + rows; i++) {
             struct leader leader = {best[i - top], (size_t)places[i - top]};
             for (size_t k = j; k < slices.length; k++)

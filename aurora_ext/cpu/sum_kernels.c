@@ -107,7 +107,10 @@ static void sum_rows(const float *a, struct slices slices, double divisor, float
         memset(sums, 0, rows * sizeof *sums);
         for (size_t j = 0; j < band; j++)
             add_columns(a + top + j * height, band * height, ROW_STREAMS, rows, sums);
-        for (size_t j = band * ROW_STREAMS; j < slices.length; j++)
+        size_t j = band * ROW_STREAMS;
+        for (; j + FEW_STREAMS <= slices.length; j += FEW_STREAMS)
+            add_columns(a + top + j * height, height, FEW_STREAMS, rows, sums);
+        for (; j < slices.length; j++)
             add_columns(a + top + j * height, 0, 1, rows, sums);
         for (size_t i = 0; i < rows; i++)
             out[top + i] = (float)(sums[i] / divisor);

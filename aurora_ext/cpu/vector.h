@@ -32,6 +32,7 @@ enum { LANES = 4, REGISTERS = 16 };
  * a cache line of each at a time. Four would often be a power of two apart, where they collide.
  * Along rows, more streams also mean fewer stores of the results so far. */
 enum { STREAMS = FOR_ZEN4 ? 1 : 5, ROW_STREAMS = FOR_ZEN4 ? 7 : 5, HALF = LANES / 2 };
+enum { FEW_STREAMS = 3 }; /* for the columns left over, which in a narrow matrix are all of them */
 
 enum { PREFETCHES_FAR = LANES == (int)LINE && !FOR_ZEN4, SECOND_LEVEL = 2 };
 
