@@ -3,19 +3,26 @@
 #include "reference/paths.h"
 #include "rowcol.h"
 
+static const struct cpu_path *path;
+
+__attribute__((constructor)) static void choose_path(void)
+{
+    path = cpu_path(0);
+}
+
 static void read_1(matrix_t M, vector_t rowsum, vector_t colsum)
 {
-    *colsum = cpu_path(0)->read(*M, (size_t)N * N, 1);
+    *colsum = path->read(*M, (size_t)N * N, 1);
 }
 
 static void read_4(matrix_t M, vector_t rowsum, vector_t colsum)
 {
-    *colsum = cpu_path(0)->read(*M, (size_t)N * N, 4);
+    *colsum = path->read(*M, (size_t)N * N, 4);
 }
 
 static void read_7(matrix_t M, vector_t rowsum, vector_t colsum)
 {
-    *colsum = cpu_path(0)->read(*M, (size_t)N * N, 7);
+    *colsum = path->read(*M, (size_t)N * N, 7);
 }
 
 /* These are in floor_cuda.cu. */

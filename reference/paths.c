@@ -23,10 +23,8 @@ static const struct cpu_path *tuned_avx512(void)
 {
     if (__builtin_cpu_is("intel"))
         return &avx512_intel;
-    static unsigned signature; /* kept, as timed calls come here and a hypervisor traps cpuid */
-    unsigned unused;
-    if (!signature)
-        __get_cpuid(1, &signature, &unused, &unused, &unused);
+    unsigned signature = 0, unused;
+    __get_cpuid(1, &signature, &unused, &unused, &unused);
     return (signature >> 8 & 0xf) + (signature >> 20 & 0xff) == 0x19 ? &avx512_zen4 : &avx512;
 }
 #elif defined(__aarch64__)

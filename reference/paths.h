@@ -19,7 +19,8 @@ struct cpu_path {
     int (*read)(const int *cells, size_t count, int streams);
 };
 
-/* The paths that this processor can run, fastest first from 0; NULL after the last. */
+/* The paths that this processor can run, fastest first from 0; NULL after the last. It asks
+ * the processor, which is slow under a hypervisor, so keep it out of timed code. */
 const struct cpu_path *cpu_path(int rank);
 
 #ifdef __cplusplus
