@@ -34,9 +34,11 @@ def race_job(
     least_lead: float | None = None,
 ) -> None:
     calls = [("Aurora", ours), *(("floor", call) for call in floors), *(p[:2] for p in peers)]
-    # Neighbours can halve memory's bandwidth from call to call, so a close race needs more rounds.
-    rounds = FEWEST_ROUNDS if floors else 3
-    seconds = time_in_turns([Rival(name, python_timer(call)) for name, call in calls], 0.2, rounds)
+    rivals = [Rival(name, python_timer(call)) for name, call in calls]
+    # Neighbours can halve the speed from call to call, so a close race needs many rounds. Without a
+    # floor, time decides how many: a sort's peers take too long, and lose by far.
+    duration, rounds = (0.2, FEWEST_ROUNDS) if floors else (3, 3)
+    seconds = time_in_turns(rivals, duration, rounds)
     own, floor = seconds.pop("Aurora"), seconds.pop("floor", None)
     parts = [f"{own * 1e6:9.1f} us"]
     if floor:
