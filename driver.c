@@ -64,6 +64,7 @@ int main(int argc, char **argv)
     tables_list(&run.tables, &run.about, run.options.compare);
 
     (run.options.replay ? replay_samples : take_samples)(&run);
+    settle_core_rate(&run);
     choose_quiet_samples(&run);
     summarize_rows(&run);
     rank_rows(&run);

@@ -1,7 +1,7 @@
 /* The whole method of measuring, as numbers. docs/measurement.md says it in words.
  *
  *   take samples     harness/judge/sample.c, batch.c, turn.c   with clock.c and fcyc.c
- *   choose the quiet harness/judge/quiet.c
+ *   choose the quiet harness/judge/quiet.c, after core_rate.c
  *   summarise        harness/judge/summarize.c                 with cpe.c
  *   score            harness/judge/score.c, curve.c
  *

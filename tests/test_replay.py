@@ -5,7 +5,7 @@ import csv
 import lzma
 
 import pytest
-from lab import ROOT
+from lab import ROOT, needs, succeed
 
 RECORDINGS = ROOT / "tests/recordings"
 
@@ -42,3 +42,29 @@ def test_only_earlier_runs_show_a_neighbour_that_never_pauses(starter):
     assert replay(starter, "zen-3-busy-throughout").json["noisy"]
     first_run = replay(starter, "zen-3-busy-throughout", usual_cycles="inf", usual_ns="inf")
     assert not first_run.json["noisy"]
+
+
+@pytest.fixture
+def with_cuda(cuda_lab):
+    succeed(cuda_lab.make())
+    return cuda_lab
+
+
+@needs("nvcc")
+@pytest.mark.parametrize("probes", [{}, {"steady": 0}], ids=["as recorded", "a busy core"])
+def test_a_device_score_does_not_follow_the_host_s_core(with_cuda, probes):
+    """bench/halfway.cu on an H100, while the core's clock moved between 2.2 and 2.3 GHz."""
+    report = replay(with_cuda, "h100-wandering-core", **probes)
+    score = report.json["scores"]["COL_DEVICE"]
+    assert not report.json["noisy"]
+    assert 90 < score["points_low"] < score["points"] < score["points_high"] < 93
+
+
+@needs("nvcc")
+def test_another_clock_in_the_host_is_no_change_in_a_kernel_s_speed(with_cuda, tmp_path):
+    first = replay(with_cuda, "h100-wandering-core", "--keep", tmp_path)
+    second = replay(with_cuda, "h100-wandering-core", "--keep", tmp_path, cycles=1e7)
+    assert (
+        second.json["scores"]["COL_DEVICE"]["cpe"] > 2 * first.json["scores"]["COL_DEVICE"]["cpe"]
+    )
+    assert "No graded row's speed has clearly changed" in second.text

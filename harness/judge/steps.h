@@ -35,6 +35,9 @@ void drop_unneeded_yardsticks(struct run *run, enum device device);
 /* In place of all the steps above: reads the rows and their samples from what --samples wrote. */
 void replay_samples(struct run *run);
 
+/* Finds the core's mean clock, and counts the device rows' samples at one rate. */
+void settle_core_rate(struct run *run);
+
 /* Marks the samples that were taken while the machine was quiet. */
 void choose_quiet_samples(struct run *run);
 

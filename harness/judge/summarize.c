@@ -69,21 +69,8 @@ static double cpe_of(const struct row *row)
     return row ? row->timing.cpe : NAN;
 }
 
-static void find_core_rate(struct run *run)
-{
-    double ticks = 0, cycles = 0;
-    for (const struct row *row = run->rows; row; row = row->next)
-        for (size_t i = 0; i < row->by_judge.count; i++) {
-            ticks += row->by_judge.samples[i].ticks;
-            cycles += row->by_judge.samples[i].cycles;
-        }
-    if (ticks > 0)
-        run->machine.core_ghz = run->machine.ticks_per_ns * cycles / ticks;
-}
-
 void summarize_rows(struct run *run)
 {
-    find_core_rate(run);
     for (struct row *row = run->rows; row; row = row->next)
         if (row_is_running(row)) {
             row->timing = cpe_summarize(&row->by_worker, row->problem->elements);

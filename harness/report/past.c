@@ -12,7 +12,7 @@
 
 /* A line of the file is a key, and then these. The CPE is NaN if the row was not right. */
 struct past_score {
-    double points, cpe;
+    double points, cpe, baseline_cpe;
 };
 
 /* A hash (FNV-1a) of all that must be the same for two scores to be compared. */
@@ -45,7 +45,7 @@ static FILE *open_past(const struct run *run, const char *mode)
 /* Its points are NaN if there is none. */
 static struct past_score latest(const struct run *run, const struct score *score)
 {
-    struct past_score found = {NAN, NAN};
+    struct past_score found = {NAN, NAN, NAN};
     uint64_t key = key_of(run, score);
     char line[128], *rest;
     FILE *file = open_past(run, "re");
@@ -53,10 +53,20 @@ static struct past_score latest(const struct run *run, const struct score *score
         if (strtoull(line, &rest, 16) == key && strchr(rest, '\n')) {
             found.points = strtod(rest, &rest);
             found.cpe = strtod(rest, &rest);
+            found.baseline_cpe = strtod(rest, &rest);
         }
     if (file)
         fclose(file);
     return found;
+}
+
+/* On the GPU, a faster core makes the same call cost more cycles, and the baseline's too. */
+static bool has_new_speed(const struct score *score, struct past_score past)
+{
+    double change = score->cpe / past.cpe;
+    if (score->subject.device == DEVICE_CUDA)
+        change *= past.baseline_cpe / score->baseline_cpe;
+    return change > AS_FAST || change < 1 / AS_FAST;
 }
 
 /* False if the change could be noise. */
@@ -67,7 +77,7 @@ static bool print_change(FILE *file, const struct score *score, struct past_scor
     if ((past.cpe > 0) != (cpe > 0))
         style_paragraph(file, 0, tr("Since the last run, %s went from %.1f to %.1f points."), name,
                         past.points, points);
-    else if (cpe > AS_FAST * past.cpe || past.cpe > AS_FAST * cpe)
+    else if (has_new_speed(score, past))
         style_paragraph(file, 0,
                         tr("Since the last run, %s went from %.1f to %.1f points, and its CPE from "
                            "%.*f to %.*f."),
@@ -100,7 +110,7 @@ void past_add(const struct run *run)
         return;
     for (const struct score *score = run->scores; score < run->scores + run->score_count; score++)
         if (!isnan(score->points.value))
-            fprintf(file, "%016" PRIx64 " %.1f %g\n", key_of(run, score), score->points.value,
-                    score->cpe);
+            fprintf(file, "%016" PRIx64 " %.1f %g %g\n", key_of(run, score), score->points.value,
+                    score->cpe, score->baseline_cpe);
     fclose(file);
 }
