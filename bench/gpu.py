@@ -98,4 +98,6 @@ def run(build: Path) -> None:
 def steadiness(build: Path) -> None:
     if name(build):
         driver = lab.make_driver(build, f"CUDA_SRC={HALFWAY}", source=Path("rowcol.c"))
-        lab.grade_repeatedly(driver, HALFWAY, SCORES)
+        results = lab.grade_repeatedly(driver, HALFWAY, SCORES, seconds=4)
+        rows = [lab.find(result, "student", "COL_DEVICE", "cuda") for result in results]
+        report.at_least("COL_DEVICE, fewest samples", min(row["samples"] for row in rows), 200, "")

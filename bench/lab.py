@@ -52,19 +52,21 @@ def clock(build: Path) -> None:
         report.note("error", "   compare with the multiply's latency in this core's manual")
 
 
-def grade_repeatedly(driver: Path, file: Path, scores: tuple[str, ...]) -> None:
-    report.heading(f"Steadiness: {RUNS} runs of {file} with --only student --seconds 6")
-    results = [measure(driver, "--only", "student", "--seconds", "6") for _ in range(RUNS)]
+def grade_repeatedly(driver: Path, file: Path, scores: tuple[str, ...], seconds: int) -> list[Json]:
+    options = ("--only", "student", "--seconds", str(seconds))
+    report.heading(f"Steadiness: {RUNS} runs of {file} with {' '.join(options)}")
+    results = [measure(driver, *options) for _ in range(RUNS)]
     for score in scores:
         points = [(result["scores"][score]["points"], result["noisy"]) for result in results]
         print(f"  {score}:", *(f"({value})" if noisy else value for value, noisy in points))
         if quiet := [value for value, noisy in points if not noisy]:
             report.at_most(f"{score}, range of points", round(max(quiet) - min(quiet), 1), 2, "")
     report.at_most("runs marked noisy, in brackets", sum(r["noisy"] for r in results), 1, "")
+    return results
 
 
 def steadiness(build: Path) -> None:
-    grade_repeatedly(make_driver(build, "CUDA=0"), HALFWAY, ("COL", "ROWCOL"))
+    grade_repeatedly(make_driver(build, "CUDA=0"), HALFWAY, ("COL", "ROWCOL"), seconds=6)
 
 
 def edit_to_result(build: Path) -> None:

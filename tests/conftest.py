@@ -1,3 +1,4 @@
+import fcntl
 import tempfile
 from pathlib import Path
 
@@ -54,6 +55,15 @@ def pytest_collection_modifyitems(items):
         for item in items:
             if item.get_closest_marker("gpu"):
                 item.add_marker(pytest.mark.skip(reason="needs a GPU"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """A test has the GPU to itself, fixtures and all: some fill its memory, or count its bytes."""
+    with open(__file__) as turn:
+        if item.get_closest_marker("gpu") and not item.get_closest_marker("skip"):
+            fcntl.flock(turn, fcntl.LOCK_EX)
+        return (yield)
 
 
 def pytest_unconfigure(config):

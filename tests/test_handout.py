@@ -222,7 +222,7 @@ def cuda_report(make, handout):
 
 @pytest.mark.gpu
 def test_the_compiled_expert_runs_on_the_gpu(make, handout):
-    assert re.search(r"^expert +COL +cuda .* ok", cuda_report(make, handout), re.M)
+    assert re.search(r"^expert +COL +64 +cuda .* ok", cuda_report(make, handout), re.M)
     shutil.move(
         next(handout.glob("support/labs/rowcol/solutions/compiled/*-cuda*")), handout / "other"
     )
