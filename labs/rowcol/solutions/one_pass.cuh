@@ -3,7 +3,8 @@
  *   1. Allocate once, and keep the memory.
  *   2. Cut the matrix into tiles, a block for each, so that the whole GPU has work. One thread a
  *      column leaves nearly all of it idle.
- *   3. Read along rows, 16 bytes a thread, with several loads in flight before the first is used.
+ *   3. Read along rows, 16 bytes a thread, and start all of a tile's loads before using the first.
+ *      Such blocks are short, so few of the GPU's processors stand idle while the last ones finish.
  *   4. Feed both sums from the same load: a thread keeps its columns in registers, and a warp adds
  *      up its piece of a row.
  *   5. Count the tiles in the same atomic add that sums them. Whoever adds the last one delivers
@@ -21,10 +22,9 @@
 constexpr unsigned WARPS = 16;
 constexpr unsigned THREADS = WARPS * WARP;
 constexpr unsigned LANE_CELLS = 8; /* of a row, for each thread */
+constexpr unsigned WARP_ROWS = 4;  /* of a tile, for each warp */
 constexpr unsigned TILE_WIDTH = WARP * LANE_CELLS;
-constexpr unsigned TALLEST_TILE = 256;
-constexpr unsigned ROWS_IN_FLIGHT = 2;
-constexpr unsigned ENOUGH_TILES = 256;
+constexpr unsigned TILE_HEIGHT = WARPS * WARP_ROWS;
 
 /* A sum in the making in the high half, and the number of its parts so far in the low half. It is
  * zero between calls. */
@@ -65,50 +65,52 @@ static __device__ void add_part(tally *so_far, unsigned part, unsigned parts, un
 
 template <unsigned LOAD_CELLS, bool WITH_ROWS>
 static __global__ void __launch_bounds__(THREADS)
-    sum_tiles(const unsigned *matrix, unsigned n, unsigned tile_height, tally *rows, tally *columns,
-              unsigned *rowsum, unsigned *colsum)
+    sum_tiles(const unsigned *matrix, unsigned n, tally *rows, tally *columns, unsigned *rowsum,
+              unsigned *colsum)
 {
     unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
     unsigned left = blockIdx.x * TILE_WIDTH, width = min(TILE_WIDTH, n - left);
-    unsigned top = blockIdx.y * tile_height, bottom = min(top + tile_height, n);
+    unsigned top = blockIdx.y * TILE_HEIGHT, height = min(TILE_HEIGHT, n - top);
+
+    unsigned cells[WARP_ROWS][LANE_CELLS];
+#pragma unroll
+    for (unsigned r = 0, i = warp; r < WARP_ROWS; r++, i += WARPS)
+        load_row<LOAD_CELLS>(matrix + (size_t)(top + i) * n + left, i < height ? width : 0, lane,
+                             cells[r]);
 
     /* Staged here, the tile's sums go out as a few wide atomics rather than many narrow ones. */
-    __shared__ unsigned by_row[TALLEST_TILE], by_warp[WARPS][TILE_WIDTH];
+    __shared__ unsigned by_row[TILE_HEIGHT], by_warp[WARPS][TILE_WIDTH];
     unsigned down[LANE_CELLS] = {};
-    for (unsigned first = top + warp; first < bottom; first += WARPS * ROWS_IN_FLIGHT) {
-        unsigned cells[ROWS_IN_FLIGHT][LANE_CELLS];
 #pragma unroll
-        for (unsigned r = 0, i = first; r < ROWS_IN_FLIGHT; r++, i += WARPS)
-            load_row<LOAD_CELLS>(matrix + (size_t)i * n + left, i < bottom ? width : 0, lane,
-                                 cells[r]);
+    for (unsigned r = 0, i = warp; r < WARP_ROWS; r++, i += WARPS) {
+        unsigned across = 0;
 #pragma unroll
-        for (unsigned r = 0, i = first; r < ROWS_IN_FLIGHT; r++, i += WARPS) {
-            unsigned across = 0;
-#pragma unroll
-            for (unsigned k = 0; k < LANE_CELLS; k++) {
-                down[k] += cells[r][k];
-                across += cells[r][k];
-            }
-            if constexpr (WITH_ROWS) {
-                across = warp_total(across);
-                if (lane == 0 && i < bottom)
-                    by_row[i - top] = across;
-            }
+        for (unsigned k = 0; k < LANE_CELLS; k++) {
+            down[k] += cells[r][k];
+            across += cells[r][k];
+        }
+        if constexpr (WITH_ROWS) {
+            across = warp_total(across);
+            if (lane == 0)
+                by_row[i] = across;
         }
     }
-
 #pragma unroll
     for (unsigned k = 0; k < LANE_CELLS; k++)
         by_warp[warp][column_of<LOAD_CELLS>(lane, k)] = down[k];
     __syncthreads();
-    for (unsigned i = top + threadIdx.x; WITH_ROWS && i < bottom; i += THREADS)
-        add_part(rows + i, by_row[i - top], gridDim.x, rowsum + i);
-    for (unsigned j = threadIdx.x; j < width; j += THREADS) {
+
+    /* The first threads take a column each, and the next ones a row each. */
+    static_assert(TILE_WIDTH + TILE_HEIGHT <= THREADS);
+    unsigned j = threadIdx.x, i = threadIdx.x - TILE_WIDTH;
+    if (j < width) {
         unsigned sum = 0;
 #pragma unroll
         for (unsigned w = 0; w < WARPS; w++)
             sum += by_warp[w][j];
         add_part(columns + left + j, sum, gridDim.y, colsum + left + j);
+    } else if (WITH_ROWS && i < height) {
+        add_part(rows + top + i, by_row[i], gridDim.x, rowsum + top + i);
     }
 }
 
@@ -128,17 +130,11 @@ inline int expert_device_sums(const int *cells, size_t n, int *rowsum, int *cols
         return error;
     tally *rows = reinterpret_cast<tally *>(tallies.data), *columns = rows + n;
 
-    /* Tall tiles need fewer atomics, but a small matrix needs many tiles. */
-    unsigned height = TALLEST_TILE;
-    while (height > WARPS * ROWS_IN_FLIGHT &&
-           pieces(n, TILE_WIDTH) * pieces(n, height) < ENOUGH_TILES)
-        height /= 2;
-
     bool aligned = n % 4 == 0 && reinterpret_cast<uintptr_t>(cells) % sizeof(uint4) == 0;
     auto kernel = aligned ? (rowsum ? sum_tiles<4, true> : sum_tiles<4, false>)
                           : (rowsum ? sum_tiles<1, true> : sum_tiles<1, false>);
-    kernel<<<dim3(pieces(n, TILE_WIDTH), pieces(n, height)), THREADS>>>(
-        reinterpret_cast<const unsigned *>(cells), n, height, rows, columns,
+    kernel<<<dim3(pieces(n, TILE_WIDTH), pieces(n, TILE_HEIGHT)), THREADS>>>(
+        reinterpret_cast<const unsigned *>(cells), n, rows, columns,
         reinterpret_cast<unsigned *>(rowsum), reinterpret_cast<unsigned *>(colsum));
     return cudaPeekAtLastError();
 }
