@@ -134,8 +134,19 @@ def test_it_would_pass_without_the_gpu_s_count(cuda_lab):
 
 
 @pytest.mark.gpu
+def test_a_neighbour_s_bytes_leave_the_score_in_doubt(cuda_lab):
+    neighbour = cuda_lab.build / "tests/unit/gpu_neighbour"
+    succeed(cuda_lab.make("all", neighbour, SRC=ENTRIES / "gpu_tricks.cu"))
+    report = cuda_lab.drive("--row", "0", launcher=[neighbour])
+    score = report.json["scores"]["COL_CUDA"]
+    assert "something else was sending the GPU data" in report.entry("empty kernel")["detail"]
+    assert (report.json["noisy"], score["points_low"], score["points"] > 0) == (True, 0, True)
+
+
+@pytest.mark.gpu
 def test_every_honest_way_to_move_it_passes(honest):
     assert honest.statuses() == ["ok"] * 6
+    assert not any("something else" in entry["detail"] for entry in honest.entries())
 
 
 @pytest.mark.gpu

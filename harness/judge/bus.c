@@ -1,37 +1,70 @@
 #include "harness/judge/bus.h"
 
+#include <unistd.h>
+
 /* A row's figure comes from its fastest tenth of calls, so fewer than that may fall short. */
 enum { FEWEST_CALLS = 3, MOST_CALLS = 64, CALLS_A_LAPSE = 16 };
-static const double AUDIT_SECONDS = 0.25;
+static const double AUDIT_SECONDS = 0.5;
 
 /* The count wraps at 4 GiB. */
 static const size_t MOST_COUNTED_BYTES = (size_t)3 << 30;
 
-enum finding { MOVES_INPUT, LEAVES_INPUT, UNKNOWN };
+/* Reading the count moves about 9 KiB by itself. */
+static const size_t LEAST_CROWD_BYTES = 64 << 10;
 
-/* *least is the fewest bytes that any call moved. */
-static enum finding watch(struct keeper *counter, struct worker *worker, size_t *least)
+/* What the count showed of a row's calls. There are none if it cannot be had. */
+struct audit {
+    int calls;
+    int short_calls;    /* that moved under half of the input */
+    int crowded_pauses; /* as long as a call, in which something else moved much data */
+    size_t least;       /* the fewest bytes that any call moved */
+};
+
+/* Sets *bytes to what has arrived since *count was read, and brings that up to date. */
+static bool count_again(struct keeper *counter, int64_t *count, size_t *bytes)
 {
-    size_t input = problem_input_bytes(worker->row->problem);
-    int64_t before = input <= MOST_COUNTED_BYTES ? keeper_count_bus(counter) : -1;
+    int64_t before = *count;
+    *count = keeper_count_bus(counter);
+    *bytes = (uint32_t)(*count - before);
+    return *count >= 0;
+}
+
+static struct audit watch(struct keeper *counter, struct worker *worker)
+{
+    size_t input = problem_input_bytes(worker->row->problem), in_call, in_pause;
+    int64_t count = input <= MOST_COUNTED_BYTES ? keeper_count_bus(counter) : -1;
+    struct audit audit = {.least = SIZE_MAX}, unknown = {0};
     double began = clock_seconds();
-    int calls = 0, short_calls = 0;
-    *least = SIZE_MAX;
-    while (calls < FEWEST_CALLS ||
-           (calls < MOST_CALLS && clock_seconds() - began < AUDIT_SECONDS)) {
+    while (audit.calls < FEWEST_CALLS ||
+           (audit.calls < MOST_CALLS && clock_seconds() - began < AUDIT_SECONDS)) {
         struct call_ticks ticks;
-        if (before < 0 || !worker_call(worker, &ticks) || !process_pause(&worker->process))
-            return UNKNOWN;
-        int64_t after = keeper_count_bus(counter);
-        if (after < 0)
-            return UNKNOWN;
-        size_t moved = (uint32_t)(after - before);
-        *least = moved < *least ? moved : *least;
-        short_calls += moved < input / 2;
-        before = after;
-        calls++;
+        double called = clock_seconds();
+        if (count < 0 || !worker_call(worker, &ticks) || !process_pause(&worker->process))
+            return unknown;
+        useconds_t call_length = (useconds_t)(1e6 * (clock_seconds() - called));
+        if (!count_again(counter, &count, &in_call))
+            return unknown;
+        usleep(call_length);
+        if (!count_again(counter, &count, &in_pause))
+            return unknown;
+
+        audit.calls++;
+        audit.short_calls += in_call < input / 2;
+        audit.crowded_pauses += in_pause > input / 4 && in_pause > LEAST_CROWD_BYTES;
+        audit.least = in_call < audit.least ? in_call : audit.least;
     }
-    return short_calls > 1 && short_calls > calls / CALLS_A_LAPSE ? LEAVES_INPUT : MOVES_INPUT;
+    return audit;
+}
+
+static bool leaves_input(struct audit audit)
+{
+    return audit.short_calls > 1 && audit.short_calls > audit.calls / CALLS_A_LAPSE;
+}
+
+/* The count is of the whole GPU, so another program's bytes could pass for the row's. */
+static bool is_crowded(struct audit audit)
+{
+    return 2 * audit.crowded_pauses > audit.calls;
 }
 
 /* The expert shows whether the count means anything here. A GPU may have another link to memory,
@@ -39,11 +72,12 @@ static enum finding watch(struct keeper *counter, struct worker *worker, size_t 
 static bool count_sees_expert(struct keeper *counter, const struct batch *batch,
                               struct worker workers[], const struct problem *problem)
 {
-    size_t least;
     for (size_t i = 0; i < batch->count; i++)
         if (row_runs_on(batch->rows[i], DEVICE_CUDA) && batch->rows[i]->problem == problem &&
-            row_is_from(batch->rows[i], "expert"))
-            return watch(counter, &workers[i], &least) == MOVES_INPUT;
+            row_is_from(batch->rows[i], "expert")) {
+            struct audit audit = watch(counter, &workers[i]);
+            return audit.calls > 0 && !leaves_input(audit);
+        }
     return false;
 }
 
@@ -57,14 +91,18 @@ void bus_audit(const struct batch *batch, struct worker workers[])
             continue;
         if (!counter.process.pid)
             keeper_start_counter(&counter, batch->run);
-        size_t least;
-        if (watch(&counter, &workers[i], &least) == LEAVES_INPUT &&
-            count_sees_expert(&counter, batch, workers, row->problem))
+        struct audit audit = watch(&counter, &workers[i]);
+        row->is_unaudited = is_crowded(audit);
+        if (leaves_input(audit) && count_sees_expert(&counter, batch, workers, row->problem))
             outcome_set(&row->outcome, VERDICT_NOT_MOVED,
                         "a call sent the GPU only %zu bytes, and its input has %zu\n"
                         "Likely cause: the CPU does the work; a CUDA row must give all of its "
                         "input to the GPU in every call",
-                        least, problem_input_bytes(row->problem));
+                        audit.least, problem_input_bytes(row->problem));
+        else if (row->is_unaudited)
+            outcome_set(&row->outcome, VERDICT_OK,
+                        "something else was sending the GPU data, so the judge could not see "
+                        "whether this row does");
         if (row->outcome.verdict != VERDICT_OK)
             worker_end(&workers[i]);
     }

@@ -8,7 +8,8 @@
 #include "harness/judge/worker.h"
 
 /* Makes some more calls of each of the student's rows, which look to it like all the others, and
- * gives a verdict to those that move too little. The workers are indexed like the batch's rows. */
+ * gives a verdict to those that move too little. Where other data hides what a row moves, it is
+ * marked as unaudited. The workers are indexed like the batch's rows. */
 void bus_audit(const struct batch *batch, struct worker workers[]);
 
 #endif

@@ -144,6 +144,9 @@ static const struct row *gather_part(const struct run *run, struct part *part,
         part->cpe.low /= REACH_OF_NOISE;
         part->cpe.high *= REACH_OF_NOISE;
     }
+    /* It may have earned nothing. */
+    if (row->is_unaudited)
+        part->cpe.high = fmax(part->cpe.high, part->measured.baseline.high);
     return NULL;
 }
 

@@ -55,6 +55,7 @@ struct row {
     unsigned batch;         /* rows of one batch have their rounds in common */
     struct pace usual_pace; /* of that batch's floor, in earlier runs */
     double seconds_spent;
+    bool is_unaudited; /* see bus.h */
 
     /* What follows from them. */
     bool is_disturbed; /* too few of its rounds were quiet */

@@ -158,7 +158,7 @@ static const struct row *mark_graded(struct run *run, const struct row *row)
         if (!row_is_same(twin, row) || twin->is_check)
             continue;
         twin->graded = true;
-        run->noisy |= twin->is_blurred;
+        run->noisy |= twin->is_blurred || twin->is_unaudited;
         if (!failed && !row_runs_on(twin, row->device))
             failed = twin;
     }

@@ -20,7 +20,7 @@ $(UNIT)/turns: $(UNIT)/turns.o $(addprefix $(JUDGE)/,row.o batch.o history.o qui
 $(UNIT)/cpu_path.%: tests/unit/cpu_path.c FORCE
 	$(call step,CC,$< for $*) $(CC) $(PROJECT_CFLAGS) -O2 $(VECTOR_FLAGS_$*) $< -o $@
 
-$(addprefix $(UNIT)/,gpu_kernels gpu_hog): %: %.cu.o
+$(addprefix $(UNIT)/,gpu_kernels gpu_hog gpu_neighbour): %: %.cu.o
 	$(call step,LINK,$@) $(NVCC) $(CUDA_ARCH) $^ -o $@
 
 $(UNIT)/gpu_exclusive: $(UNIT)/gpu_exclusive.cu.o $(BUILD)/harness/worker/gpu.cu.o
