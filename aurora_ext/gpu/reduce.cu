@@ -83,16 +83,18 @@ template <class R> static __device__ float4 nothing()
     return make_float4(R::NOTHING, R::NOTHING, R::NOTHING, R::NOTHING);
 }
 
-/* This thread's share of a part: singly up to a 16-byte boundary, then in quads. */
+/* This thread's share of a part: singly up to a boundary, then in quads. The boundary is a cache
+ * line's where a warp shares one array, so that its loads cover whole lines. */
 template <class R>
 static __device__ void add_part(typename R::state &state, const float *a, const float *b,
                                 unsigned length)
 {
     constexpr unsigned IN_FLIGHT = R::IN_FLIGHT;
-    unsigned body = (-reinterpret_cast<uintptr_t>(a) / sizeof(float)) % 4;
+    unsigned team = blockDim.x, boundary = team < WARP || R::PAIRED ? 4 : WARP;
+    unsigned body = (-reinterpret_cast<uintptr_t>(a) / sizeof(float)) & (boundary - 1);
     if (body > length || (R::PAIRED && !holds_quads(b + body)))
         body = length;
-    unsigned quads = (length - body) / 4, team = blockDim.x;
+    unsigned quads = (length - body) / 4;
 
 #pragma unroll 1
     for (unsigned k = threadIdx.x; k < body; k += team)
