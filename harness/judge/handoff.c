@@ -48,12 +48,15 @@ struct cpe_summary handoff_by_judge_alone(const struct fcyc_series *by_judge, si
     struct cpe_summary inside = cpe_summarize(trusted_by_worker, elements);
     struct cpe_summary outside = cpe_summarize(trusted_by_judge, elements);
 
-    /* The two figures of the trusted row differ by just what the handoff adds to a figure. On a
-     * busy machine that can exceed a whole call, but no row is faster than it claims to be. */
+    /* The two figures of the trusted row differ by just what the handoff adds to a figure. They are
+     * of the same calls, so whatever moves both alike leaves no doubt about it. */
+    struct cpe_ratio longer = cpe_compare(trusted_by_judge, trusted_by_worker);
+
+    /* On a busy machine it can exceed a whole call, but no row is faster than it claims to be. */
     seen.cpe = fmax(seen.cpe - (outside.cpe - inside.cpe), claimed.cpe);
-    seen.low = fmax(seen.low - (outside.high - inside.cpe), claimed.low);
-    seen.high = fmax(seen.high - (outside.low - inside.cpe), claimed.high);
+    seen.low = fmax(seen.low - (longer.high - 1) * inside.cpe, claimed.low);
+    seen.high = fmax(seen.high - (longer.low - 1) * inside.cpe, claimed.high);
     seen.ticks = fmax(seen.ticks - (outside.ticks - inside.ticks), claimed.ticks);
-    *doubt = (outside.high - outside.low) / seen.cpe;
+    *doubt = (longer.high - longer.low) * inside.cpe / seen.cpe;
     return seen;
 }

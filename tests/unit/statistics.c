@@ -133,6 +133,32 @@ static void test_slow_handoff(void)
     fcyc_free(&outside);
 }
 
+/* The trusted row's calls drift by a tenth, which is a third of this row's. Only a handoff that
+ * drifts too is a reason for doubt. */
+static double doubt_beside_a_drifting_row(double handoff_drift)
+{
+    struct fcyc_series row = {0}, inside = {0}, outside = {0};
+    for (unsigned i = 0; i < 600; i++) {
+        row.round = inside.round = outside.round = i;
+        double call = 60000 + 10.0 * i, handoff = 1000 + handoff_drift * i;
+        add(&row, 1, 20000 + handoff, 0, QUIET);
+        add(&inside, 1, call, 0, QUIET);
+        add(&outside, 1, call + handoff, 0, QUIET);
+    }
+    double doubt;
+    handoff_by_judge_alone(&row, 100, (struct cpe_summary){0}, &inside, &outside, &doubt);
+    fcyc_free(&row);
+    fcyc_free(&inside);
+    fcyc_free(&outside);
+    return doubt;
+}
+
+static void test_doubt_is_the_handoff_s_own(void)
+{
+    EXPECT(doubt_beside_a_drifting_row(0) < 0.005);
+    EXPECT(doubt_beside_a_drifting_row(20) > 0.08);
+}
+
 static bool is_probing;
 
 /* Two tries each of the short chain, the long one and the crowded one, all with 40 ticks of
@@ -173,5 +199,6 @@ int main(void)
     test_quiet_samples();
     test_handoff();
     test_slow_handoff();
+    test_doubt_is_the_handoff_s_own();
     return 0;
 }
