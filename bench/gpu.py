@@ -99,5 +99,6 @@ def steadiness(build: Path) -> None:
     if name(build):
         driver = lab.make_driver(build, f"CUDA_SRC={HALFWAY}", source=Path("rowcol.c"))
         results = lab.grade_repeatedly(driver, HALFWAY, SCORES, seconds=4)
-        rows = [lab.find(result, "student", "COL_DEVICE", "cuda") for result in results]
-        report.at_least("COL_DEVICE, fewest samples", min(row["samples"] for row in rows), 200, "")
+        for problem in ("COL_DEVICE", "ROWCOL_DEVICE"):
+            fewest = min(lab.find(run, "student", problem, "cuda")["samples"] for run in results)
+            report.at_least(f"{problem}, fewest samples", fewest, 200, "")
