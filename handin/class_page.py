@@ -29,7 +29,7 @@ class Private:
     feedback: str
     total: float | None
     descriptions: tuple[str, ...]
-    detail: str
+    details: dict[str, str]  # of each failure, by its cause
     reports: dict[str, str]  # the name of each, by its link
 
 
@@ -38,7 +38,7 @@ class Place:
     pseudonym: str
     earned: float | None
     scores: dict[Score, tuple[float | None, float | None]]  # CPE and points
-    cause: str
+    causes: tuple[str, ...]
     ladders: dict[Score, tuple[str, list[str]]]
     private: Private | None
     rank: int | None = None
@@ -64,7 +64,7 @@ def _places(lines: Sequence[Line], policy: Policy, store: Store) -> list[Place]:
         paths = (path for one in writers for path in reports.collected(store.folder(one.id)))
         links = {quote(str(path.relative_to(store.root))): path.name for path in paths}
         return Private(
-            student.id, student.name, feedback, total, descriptions, standing.detail, links
+            student.id, student.name, feedback, total, descriptions, standing.failures, links
         )
 
     return [
@@ -72,7 +72,7 @@ def _places(lines: Sequence[Line], policy: Policy, store: Store) -> list[Place]:
             pseudonym=line.pseudonym,
             earned=line.mark.measured,
             scores=scores(line),
-            cause=line.standing.cause,
+            causes=tuple(line.standing.failures),
             ladders=line.standing.ladders,
             private=private(line),
         )
@@ -150,8 +150,8 @@ def _render(
     published = copies is None
     failures: dict[str, list[Place]] = {}
     for place in places:
-        if place.cause:
-            failures.setdefault(place.cause, []).append(place)
+        for cause in place.causes:
+            failures.setdefault(cause, []).append(place)
     is_hidden = published and policy.hide_rungs
     ladders = {name: _ladder(name, places, policy, is_hidden) for name in policy.shares()}
     return pages.render(

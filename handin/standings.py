@@ -29,10 +29,9 @@ CAUSES = {
 
 @dataclass(frozen=True)
 class Standing:
-    """`detail` and `descriptions` are or hold the student's words."""
+    """The failures' details and `descriptions` are or hold the student's words."""
 
-    cause: str = ""  # of the first failure that counts
-    detail: str = ""
+    failures: dict[str, str] = field(default_factory=dict)  # that count: a detail for each cause
     descriptions: tuple[str, ...] = ()  # of the graded rows
     # For each score with a ladder: the step that it reached, and all of its steps.
     ladders: dict[Score, tuple[str, list[str]]] = field(default_factory=dict)
@@ -48,25 +47,39 @@ def pseudonym(student: str, store: Store) -> str:
     return f"{birds[digest[0] % len(birds)]}-{base64.b32encode(digest[1:])[:5].decode()}"
 
 
+def _row_failures(result: Result) -> dict[str, str]:
+    failures, missing = {}, []
+    for name, row in result.graded_rows().items():
+        if not row or row["status"] == "skipped":
+            missing.append(name)
+        elif row["status"] != "ok" and row["verdict"] not in failures:
+            first_line = row["detail"].partition("\n")[0]
+            where = "table" if row["problem"] == "table" else name
+            failures[row["verdict"]] = f"{where}: {first_line}"
+    return failures | ({CAUSES["no_row"]: ", ".join(missing)} if missing else {})
+
+
+def _failures(status: str, result: Result | None, notes: list[str], held: str) -> dict[str, str]:
+    if held:
+        return {"total held": held}
+    if result and status == "compile_error":
+        first_error = re.search(r"^.*(error|undefined).*$", result.messages, re.M)
+        return {CAUSES[status]: first_error[0] if first_error else result.messages}
+    if result and (status == "no_row" or status not in CAUSES):
+        return _row_failures(result)
+    return {CAUSES[status]: "; ".join(notes)} if status in CAUSES else {}
+
+
 def standing(status: str, result: Result | None, notes: list[str], held: str) -> Standing:
     rows = [row for row in result.graded_rows().values() if row] if result else []
     descriptions = tuple(row["description"] for row in rows if row["problem"] != "table")
-    cause, detail = CAUSES.get(status, ""), "; ".join(notes)
-    if result and status == "compile_error":
-        first_error = re.search(r"^.*(error|undefined).*$", result.messages, re.M)
-        detail = first_error[0] if first_error else result.messages
-    elif result and status == "no_row":
-        detail = ", ".join(name for name in result.policy.shares() if not result.cpes[name])
-    elif failed := next((row for row in rows if row["status"] == status != "ok"), None):
-        first_line = failed["detail"].partition("\n")[0]
-        cause, detail = failed["verdict"], f"{failed['problem']}: {first_line}"
-    if held:
-        cause, detail = "total held", held
+    failures = {
+        cause: one_line(detail)[:LONGEST_DETAIL]
+        for cause, detail in _failures(status, result, notes, held).items()
+    }
     ladders = {
         name: (reached, rungs.steps(result, name))
         for name in (result.policy.shares() if result and not held else ())
         if result and (reached := result.score(name).get("rung"))
     }
-    return Standing(
-        cause, one_line(detail)[:LONGEST_DETAIL] if cause else "", descriptions, ladders
-    )
+    return Standing(failures, descriptions, ladders)

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import pytest
 from browser import HTML, NARROW, WIDE, needs_browser, opened
 from classroom import BROKEN, COMMAND, RIGHT, WRONG, Course
-from lab import run, succeed
+from lab import hand_in, run, succeed
 
 NAMES = {
     "007": "张三",
@@ -81,6 +81,15 @@ def test_the_published_page_tells_nobodys_name(graded, width):
     with opened(path, width) as page:
         assert len(column(page, 2)) == 5 and set(column(page, 2)) < set(pseudonyms(graded))
         assert "Wrong answer: 2" in page.inner_text("body")
+
+
+@needs_browser
+def test_a_missing_row_does_not_hide_another_score_s_failure(course):
+    succeed(course.receive({"rowcol_1.c": hand_in('{columns, ROWCOL, "no row sums"},')}).grade())
+    with opened(course.out / "class.html") as page:
+        wrong, missing = sorted(page.locator("details").all_inner_texts(), reverse=True)
+        assert wrong.startswith("Wrong answer: 1") and "— ROWCOL: rowsum[0]" in wrong
+        assert missing.startswith("No row for a score") and missing.strip().endswith("— COL")
 
 
 def test_pseudonyms_last_within_a_course_and_differ_between_courses(graded):
