@@ -104,15 +104,15 @@ struct standing curve_standing(const struct curve *curve, double cpe)
     int expert = curve->rung_count;
     if (cpe <= AS_FAST * curve->expert.value)
         return (struct standing){expert, expert, 1};
-    struct standing standing = {-1, expert, cpe / curve->expert.value};
-    bool has_left_baseline = curve->baseline.value / cpe >= LEAST_SPEEDUP;
-    for (int i = 0; has_left_baseline && i < expert; i++)
-        if (cpe <= AS_FAST * curve->rungs[i].cpe.value)
-            standing.reached = i;
-    for (int i = expert - 1; i > standing.reached; i--)
-        if (cpe > AS_FAST * curve->rungs[i].cpe.value)
-            standing = (struct standing){standing.reached, i, cpe / curve->rungs[i].cpe.value};
-    return standing;
+    /* A row that earns nothing has reached no rung, however near the first one is. */
+    double slowest_to_earn = curve->baseline.value / LEAST_SPEEDUP;
+    int reached = -1;
+    for (int i = 0; i < expert; i++)
+        if (cpe <= fmin(AS_FAST * curve->rungs[i].cpe.value, slowest_to_earn))
+            reached = i;
+    int next = reached + 1;
+    double goal = next < expert ? curve->rungs[next].cpe.value : curve->expert.value;
+    return (struct standing){reached, next, cpe / fmin(goal, slowest_to_earn)};
 }
 
 const char *curve_name(enum curve_shape shape)

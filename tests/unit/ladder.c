@@ -62,6 +62,19 @@ static void test_rungs(void)
     EXPECT_NEAR(points(curve, 3), 90);
 }
 
+static void test_a_rung_near_the_starter_is_still_the_next(void)
+{
+    struct curve curve = between(CURVE_LADDER, 64, 1);
+    add_rung(&curve, 64 / 1.16, 50);
+    struct standing standing = curve_standing(&curve, 64 / 1.12);
+    EXPECT(standing.reached == -1 && standing.next == 0);
+    EXPECT_NEAR(standing.speedup_to_next, 1.16 / 1.12);
+
+    /* Being as fast as this one would earn nothing yet. */
+    curve.rungs[0].cpe = exactly(64 / 1.1);
+    EXPECT_NEAR(curve_standing(&curve, 64 / 1.12).speedup_to_next, 1.15 / 1.12);
+}
+
 /* Wherever a processor puts the rungs. Only the way up from the starter may be steeper. */
 static void test_any_ladder(void)
 {
@@ -102,6 +115,7 @@ int main(void)
 {
     test_plain_curves();
     test_rungs();
+    test_a_rung_near_the_starter_is_still_the_next();
     test_any_ladder();
     test_ranges();
     return 0;
