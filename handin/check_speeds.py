@@ -1,6 +1,5 @@
 """What `check-lab` makes of the figures from one run of a lab's starter."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -79,9 +78,20 @@ def _of_ladder(name: str, parts: list[Json], policy: Policy) -> Iterator[Finding
         if points[upper] < points[lower]:
             yield Finding(f"{name}: {called(upper)} has fewer points than {called(lower)}")
     for step, worth in points.items():
-        if math.log(speedups[step], SPEEDUP_A_POINT) < worth:
-            text = f"{name}: {called(step)} leaves the slope no room: 1% earns over a point"
-            need = SPEEDUP_A_POINT**worth
-            yield Finding(
-                text, f"{worth:g} points need {need:.2f}x, and it is {speedups[step]:.2f}x"
-            )
+        yield from _of_worth(f"{name}: {called(step)}", speedups[step], worth, step == "expert")
+
+
+def _of_worth(subject: str, speedup: float, worth: float, is_expert: bool) -> Iterator[Finding]:
+    """Whether the step is fast enough for noise not to decide who gets its points."""
+    if worth > 0 and not is_expert and speedup < LEAST_SPEEDUP * AS_FAST:
+        yield Finding(
+            f"{subject} may earn 0 with its own code, as any row under {LEAST_SPEEDUP}x does."
+            " Make it faster, or take its points away",
+            f"it is {speedup:.2f}x",
+        )
+    elif speedup < (need := SPEEDUP_A_POINT**worth):
+        yield Finding(
+            f"{subject} is too slow for its points, so 1% of noise moves a grade by over a point."
+            f" Make it faster, or {'the starter slower' if is_expert else 'give it fewer points'}",
+            f"{worth:g} points need {need:.2f}x, and it is {speedup:.2f}x",
+        )
