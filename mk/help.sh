@@ -35,5 +35,7 @@ item ENCODING=BIG5 && say "what a file that is not UTF-8 is in (GB18030, which i
 item READABLE=dir && say "for kit: more folders that a confined hand-in may read"
 item BUILD=dir && say "where the build goes"
 item RUNS=dir && say "where past runs, the sweep and the report are kept (runs)"
-item PREFIX=dir && say "where install goes (/usr/local); also LIBDIR, INCLUDEDIR and DESTDIR"
+if grep -q '^install:' "$@"; then
+    item PREFIX=dir && say "where install goes (/usr/local); also LIBDIR, INCLUDEDIR and DESTDIR"
+fi
 item V=1 && say "show each command"

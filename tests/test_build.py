@@ -98,7 +98,9 @@ def test_a_lab_s_settings_are_read_as_c_reads_them(tmp_path):
 
 
 def test_help_lists_every_target(lab):
-    listed = set(re.findall(r"^  ([a-z0-9.-]+) ", succeed(lab.make("help")).stdout, re.MULTILINE))
+    said = succeed(lab.make("help")).stdout
+    assert "PREFIX=dir" in said
+    listed = set(re.findall(r"^  ([a-z0-9.-]+) ", said, re.MULTILINE))
     phony = re.search(r"^\.PHONY: (.*)", lab.make("-p", "help").stdout, re.MULTILINE).group(1)
     assert listed == set(phony.split()) - {"FORCE", "describe-all"} | {"libcsapp.a"}
 

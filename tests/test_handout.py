@@ -167,7 +167,7 @@ def test_make_test_follows_the_policy(make, handout):
         assert re.search(r"^expert +COL +cpu +rung 2 ", report.stdout, re.M)  # SIMD is forbidden.
         assert re.search(r"^COL +110\.0 / 110", report.stdout, re.M)
         assert set(re.findall(r"^rung 1 +COL +cpu +(.*?) +ok", report.stdout, re.M)) == {"rung 1"}
-    assert not re.search("^  (grade|install) ", succeed(make("help")).stdout, re.M)
+    assert not re.search("^  (grade|install|PREFIX=dir) ", succeed(make("help")).stdout, re.M)
 
 
 def test_at_another_size_it_says_why_there_are_no_points(make):
