@@ -2,7 +2,7 @@
  * listed in the order of the method's four steps:
  *
  *     take samples               harness/measure/sample.c, batch.c and turn.c
- *     choose the quiet samples   harness/measure/quiet.c
+ *     choose the quiet samples   harness/measure/pace.c and quiet.c
  *     summarise                  harness/measure/summarize.c and handoff.c
  *     score                      harness/measure/figures.c, and then harness/score/
  *
@@ -46,12 +46,24 @@
 #define MOST_CROWDING 1.03    /* clock_probe_core reads 1.00 to 1.02 on a core of its own */
 #define SHARED_CROWDING 1.10  /* it reads more if the core's other thread is fully busy */
 #define MOST_RATE_CHANGE 0.02 /* how much the core's clock rate may change during a turn */
-#define SLOWEST_PACE 1.10     /* the floor's time in a quiet round, as a multiple of its best */
 #define ENOUGH_ROUNDS 15      /* with fewer quiet rounds, the rows count as disturbed */
 
-/* On several cores the floor's time depends on which cache holds each line, and varies this much
- * even on a quiet machine. */
-#define SLOWEST_PACE_OF_TEAM 1.4
+/* A round's pace is the floor's median call. One call can be a fluke, so where a round has fewer
+ * than this many, those of the rounds around it count too. */
+#define CALLS_FOR_A_PACE 9
+
+/* In a quiet round, the floor loses no more than this share of the expert's time. */
+#define MOST_TIME_LOST_TO_PACE 0.10
+
+/* That limit on the floor's time is kept within these multiples of its best. There is an upper one
+ * because a student's row may need far more from the memory than the expert does. */
+#define LEAST_PACE_LIMIT 1.1
+#define MOST_PACE_LIMIT 1.4
+
+/* On several cores the floor's time depends on which cache holds each line. It varies much even on
+ * a quiet machine, and doubles if the cores are on two chips. */
+#define LEAST_PACE_LIMIT_OF_TEAM 1.4
+#define MOST_PACE_LIMIT_OF_TEAM 2.5
 
 /* Summarising */
 

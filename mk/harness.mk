@@ -27,7 +27,7 @@ room_sources = $(filter-out %/main.c %_main.c,$(sort $(wildcard $(ROOT)harness/$
 BUSY_SOURCES := $(patsubst %,$(ROOT)harness/%.c,run/row build/rules/words build/stage/scan \
     $(addprefix problem/,buffer elements inputs outputs) \
     $(addprefix judge/,gpu_server limits process usage worker) \
-    $(addprefix measure/,batch handoff quiet summarize turn))
+    $(addprefix measure/,batch handoff pace quiet summarize turn))
 FLAGS_ARE_GIVEN := $(filter-out file,$(origin HARNESS_CFLAGS))
 OPTIMISED := $(if $(FLAGS_ARE_GIVEN),%,$(BUSY_SOURCES) $(ROOT)harness/worker/% $(ROOT)harness/build/copied_code/%)
 optimised_in = $(filter $(OPTIMISED),$(call room_sources,$(1)))

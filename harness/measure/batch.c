@@ -60,7 +60,7 @@ static bool lacks_samples(const struct sampling *sampling, const struct row *row
 {
     const struct batch *batch = sampling->batch;
     if (has_long_calls(batch, row))
-        return long_calls_are_owed(row, may_decide_a_score(batch->run, row));
+        return row->by_worker.count < long_calls_owed(row, may_decide_a_score(batch->run, row));
     double for_inputs = (double)row->by_worker.count * seconds_for_a_set(sampling->inputs);
     bool is_owed_more =
         row->problem->on_device && row->seconds_spent + for_inputs < DEVICE_SECONDS_OWED;
@@ -278,6 +278,24 @@ static void replace_workers(struct sampling *sampling, bool has_history)
     sampling->workers_began = seconds_spent(sampling);
 }
 
+/* A row with few samples took most of them in the first rounds. If those were disturbed, a call
+ * right after them would probably be so too. So such a row gets its last call at the very end. The
+ * floor takes its turns as well, to show whether that round is quiet. */
+static void run_last_round(struct sampling *sampling)
+{
+    const struct batch *batch = sampling->batch;
+    quiet_choose(batch->rows, batch->count, 0);
+    struct clock_core core = clock_probe_core();
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct row *row = batch->rows[i];
+        if (is_in_batch(batch, row) &&
+            (row_is_from(row, "floor") ||
+             (may_decide_a_score(batch->run, row) && long_calls_need_another(row))))
+            turn_take(&sampling->workers[i], sampling->rounds, &core);
+    }
+    sampling->rounds++;
+}
+
 /* A paused process's kernels go on running, and could slow the yardsticks all through the batch. So
  * the yardsticks get some more rounds after the student's processes have ended. A row's figure
  * comes from its fastest tenth of samples, and these rounds supply more than a tenth. */
@@ -304,7 +322,7 @@ static void sample_in_periods(const struct batch *batch, bool ends_alone)
     start_workers(&sampling, guards_start ? FLUSH_WITH_START : FLUSH_WITH_END);
     double start_cost = seconds_spent(&sampling);
 
-    const struct row *floor = quiet_floor(batch->rows, batch->count);
+    const struct row *floor = pace_floor(batch->rows, batch->count);
     struct pace usual = history_pace(batch->run, floor);
     bool has_history = !floor || isfinite(usual.cycles);
     for (size_t i = 0; i < batch->count; i++)
@@ -325,6 +343,7 @@ static void sample_in_periods(const struct batch *batch, bool ends_alone)
         if (workers_end_after(period, batch, start_cost) && workers_have_paid_off(&sampling))
             replace_workers(&sampling, has_history);
     }
+    run_last_round(&sampling);
     if (ends_alone) {
         transfer_check(batch, sampling.workers);
         run_rounds_alone(&sampling);

@@ -43,10 +43,10 @@ static int fastest_first(const void *left, const void *right)
  * noisy. */
 struct pace history_pace(const struct run *run, const struct row *floor)
 {
-    struct pace latest[REMEMBERED], unknown = {INFINITY, INFINITY};
+    struct pace latest[REMEMBERED];
     FILE *file = floor ? open_history(run, "re") : NULL;
     if (!file)
-        return unknown;
+        return UNKNOWN_PACE;
     char key[KEY_BYTES], line[2 * KEY_BYTES], *rest;
     size_t count = 0;
     make_key(key, run, floor);
@@ -58,7 +58,7 @@ struct pace history_pace(const struct run *run, const struct row *floor)
     fclose(file);
     count = count < REMEMBERED ? count : REMEMBERED;
     qsort(latest, count, sizeof *latest, fastest_first);
-    return count ? latest[count / 4] : unknown;
+    return count ? latest[count / 4] : UNKNOWN_PACE;
 }
 
 void history_add(const struct run *run, const struct row *floor, struct pace pace)

@@ -88,12 +88,27 @@ void turn_take(struct worker *worker, unsigned round, struct clock_core *core);
  * batch's rows. */
 void transfer_check(const struct batch *batch, struct worker workers[]);
 
-/* long_calls.c: whether a row with long calls must have another sample. */
-bool long_calls_are_owed(const struct row *row, bool may_decide_a_score);
+/* long_calls.c: how many samples a row with long calls must have at the start of its batch. */
+size_t long_calls_owed(const struct row *row, bool may_decide_a_score);
+
+/* long_calls.c: whether a row that may decide a score has so few good samples that it is owed one
+ * more, at the end of its batch. quiet_choose must have run. */
+bool long_calls_need_another(const struct row *row);
 
 /* long_calls.c: if the row has only a few samples of long calls, gives its figure a fitting
  * interval, and returns true. */
 bool long_calls_summarize(const struct run *run, struct row *row);
+
+/* pace.c: the first row of the floor, whose problem is the one that sets the pace. NULL if there is
+ * none. */
+const struct row *pace_floor(struct row *const rows[], size_t count);
+
+/* The pace of each round. The caller frees the list. */
+struct pace *pace_of_rounds(struct row *const rows[], size_t count, unsigned round_count);
+
+/* The slowest pace of a quiet round, as a multiple of the best. */
+double pace_slowest(struct row *const rows[], size_t count);
+bool pace_is_kept(struct pace pace, struct pace best, double slowest);
 
 /* quiet.c */
 struct quiet {
@@ -106,10 +121,6 @@ struct quiet quiet_choose(struct row *const rows[], size_t count, unsigned first
 
 /* Whether there are so many quiet samples that more would add nothing. */
 bool quiet_is_ample(struct row *const rows[], size_t count);
-
-/* The first row of the floor, whose problem is the one that sets the pace. NULL if there is none.
- */
-const struct row *quiet_floor(struct row *const rows[], size_t count);
 
 /* history.c: the floor's usual pace in the latest runs with this problem, device, machine, size and
  * cache mode. */

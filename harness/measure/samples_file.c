@@ -112,12 +112,14 @@ static void add_sample(struct fcyc_series *series, char *const cells[], enum fie
                                      sizeof *series->samples);
     double ns = read_field(cells, clock, 1e-3, 1e15);
     unsigned earliest = series->count ? series->samples[series->count - 1].round : 0;
+    bool is_steady = read_field(cells, FIELD_STEADY, 0, 1) > 0;
     series->samples[series->count++] = (struct fcyc_sample){
         .ticks = ns,
         .cycles = read_field(cells, FIELD_CYCLES, 1e-3, 1e16) * ns /
                   read_field(cells, FIELD_NS, 1e-3, 1e15),
         .round = (unsigned)read_field(cells, FIELD_ROUND, earliest, MOST_ROUNDS),
-        .steady = read_field(cells, FIELD_STEADY, 0, 1) > 0};
+        .steady = is_steady,
+        .quiet = is_steady};
 }
 
 void replay_samples(struct run *run)

@@ -5,6 +5,7 @@
 #ifndef HARNESS_RUN_RUN_H
 #define HARNESS_RUN_RUN_H
 
+#include <math.h>
 #include <sys/utsname.h>
 #include <time.h>
 
@@ -223,10 +224,12 @@ struct ranking {
     bool is_clear; /* it is clearly behind the best or, being the best, ahead of all others */
 };
 
-/* How long the floor's median call took in a round. Both figures are infinite if unknown. */
+/* How long the floor's median call took in a round. */
 struct pace {
     double cycles, ticks;
 };
+
+#define UNKNOWN_PACE ((struct pace){INFINITY, INFINITY})
 
 /* For a problem with .flops: how fast the default floor's rows allow a call to be, in GFLOP/s. Each
  * is NaN if no such row ran. */

@@ -1,5 +1,6 @@
 /* Telling a quiet machine from a busy one, on scripted rounds. */
 #include "harness/measure/measure.h"
+#include "method.h"
 #include "tests/unit/expect.h"
 
 enum { STUDENT, EXPERT, FLOOR, ROWS };
@@ -14,14 +15,21 @@ static unsigned rounds;
 static struct pace reached;
 static double students_cpe;
 
-/* Rounds in which the floor takes `ticks`, the expert twice that and the student three times. */
+static struct problem problem;
+static double expert_to_floor = 2;
+static int floor_calls = CALLS_FOR_A_PACE;
+
+/* Rounds in which each of the floor's calls takes `ticks`, and the student three times that. */
 static void add_rounds(int count, double ticks, struct clock_core core)
 {
-    for (; count > 0; count--, rounds++)
-        for (int i = 0; i < ROWS; i++) {
+    for (; count > 0; count--, rounds++) {
+        for (int i = 0; i < ROWS; i++)
             rows[i].by_worker.round = rounds;
-            EXPECT(fcyc_record(&rows[i].by_worker, ticks * (ROWS - i), core, core));
-        }
+        EXPECT(fcyc_record(&rows[STUDENT].by_worker, 3 * ticks, core, core));
+        EXPECT(fcyc_record(&rows[EXPERT].by_worker, expert_to_floor * ticks, core, core));
+        for (int call = 0; call < floor_calls; call++)
+            EXPECT(fcyc_record(&rows[FLOOR].by_worker, ticks, core, core));
+    }
 }
 
 enum evidence { EVIDENCE_TOO_LITTLE, EVIDENCE_ENOUGH, EVIDENCE_AMPLE };
@@ -47,10 +55,42 @@ static enum evidence review_and_clear(struct pace usual)
     return evidence;
 }
 
+/* Whether a whole run at this pace counts as disturbed. */
+static bool is_too_slow(double ticks)
+{
+    add_rounds(40, ticks, ALONE);
+    return review_and_clear(USUAL) == EVIDENCE_TOO_LITTLE;
+}
+
+static void expect_limit(double ratio, bool threads, double limit)
+{
+    expert_to_floor = ratio;
+    problem.threads = threads;
+    EXPECT(!is_too_slow(limit - 1) && is_too_slow(limit + 1));
+}
+
+/* A large problem has one call of the floor in a round. */
+static void test_rounds_of_one_call(void)
+{
+    floor_calls = 1;
+    for (int fluke = 0; fluke < 4; fluke++) {
+        add_rounds(9, 100, ALONE);
+        add_rounds(1, 70, ALONE);
+    }
+    EXPECT(review_and_clear(USUAL) == EVIDENCE_ENOUGH && reached.cycles == 100);
+
+    add_rounds(30, 135, ALONE);
+    add_rounds(20, 100, ALONE);
+    EXPECT(review_and_clear(UNKNOWN) == EVIDENCE_ENOUGH && students_cpe == 300);
+    add_rounds(4, 135, ALONE);
+    EXPECT(review_and_clear(USUAL) == EVIDENCE_TOO_LITTLE && reached.cycles == 135);
+}
+
 int main(void)
 {
     for (int i = 0; i < ROWS; i++) {
         rows[i].table = &tables[i];
+        rows[i].problem = &problem;
         rows[i].interest = INTEREST_CHOSEN;
         list[i] = &rows[i];
     }
@@ -110,5 +150,12 @@ int main(void)
             rows[erratic].by_worker.samples[i].cycles /= 2;
         EXPECT(review_and_clear(USUAL) == (erratic == STUDENT ? EVIDENCE_AMPLE : EVIDENCE_ENOUGH));
     }
+
+    test_rounds_of_one_call();
+    expect_limit(0.9, false, 110);
+    expect_limit(2.5, false, 125);
+    expect_limit(50, false, 140);
+    expect_limit(1.5, true, 140);
+    expect_limit(50, true, 250);
     return 0;
 }

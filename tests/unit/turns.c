@@ -225,6 +225,45 @@ static void expect_yardsticks_unslowed(void)
     }
 }
 
+/* A neighbour slows everything until this time. */
+static double neighbour_leaves_at;
+
+static double makes_long_calls(struct row *row)
+{
+    double ticks = (now < neighbour_leaves_at ? 2 : 1) * CYCLES * core.ticks_per_cycle;
+    now += row->call_seconds;
+    return ticks;
+}
+
+/* Samples a student's row of 1 s beside an expert and a floor. */
+static void expect_long_calls(double neighbour_seconds, size_t calls)
+{
+    static const struct table tables[ROWS] = {
+        {.source = "student"}, {.source = "expert"}, {.source = "floor"}};
+    static const struct problem problem = {.name = "COL"};
+    static struct run run = {.rows = rows, .options = {.history = "/dev/null", .compare = ""}};
+    struct row *list[ROWS];
+    for (int i = 0; i < ROWS; i++) {
+        rows[i] = (struct row){.table = &tables[i],
+                               .problem = &problem,
+                               .call_seconds = i == 0 ? 1 : 1e-3,
+                               .interest = INTEREST_CHOSEN};
+        list[i] = &rows[i];
+    }
+    device = DEVICE_CPU;
+    now = start_seconds = 0;
+    neighbour_leaves_at = neighbour_seconds;
+    script = makes_long_calls;
+    batch_sample(&(struct batch){.run = &run, .rows = list, .count = ROWS, .budget = 0.9});
+    const struct fcyc_series *series = &rows[0].by_worker;
+    EXPECT(series->count == calls);
+    EXPECT(series->samples[calls - 1].quiet && series->samples[calls - 1].cycles == CYCLES);
+    for (int i = 0; i < ROWS; i++) {
+        fcyc_free(&rows[i].by_worker);
+        fcyc_free(&rows[i].by_judge);
+    }
+}
+
 int main(void)
 {
     check_batch(sets_its_own_clock, LEAVING, 0.02);
@@ -237,5 +276,8 @@ int main(void)
     expect_gpu_layouts(4, 60, 2.5);
     expect_gpu_layouts(1, 6, 7);
     expect_yardsticks_unslowed();
+    expect_long_calls(0, 2);
+    /* The first two calls agree with each other, but both were slowed. */
+    expect_long_calls(2.2, 3);
     return 0;
 }

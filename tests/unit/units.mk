@@ -14,8 +14,8 @@ $(addprefix $(UNIT)/,elements noted_changes classic statistics quiet ranking lat
 	$(link)
 $(UNIT)/statistics: $(MEASURE)/handoff.o
 $(UNIT)/ladder: $(BUILD)/harness/score/curve.o
-$(UNIT)/quiet: $(ROW) $(MEASURE)/quiet.o
-$(UNIT)/history: $(ROW) $(addprefix $(MEASURE)/,history.o quiet.o)
+$(UNIT)/quiet: $(ROW) $(addprefix $(MEASURE)/,pace.o quiet.o)
+$(UNIT)/history: $(ROW) $(addprefix $(MEASURE)/,history.o)
 $(UNIT)/ranking: $(ROW) $(MEASURE)/rank.o
 $(UNIT)/late_cuda: $(filter-out $(BUILD)/driver.o $(MEASURE)/batch.o,$(call driver_by_file,measure))
 
@@ -25,7 +25,7 @@ $(UNIT)/team: $(UNIT)/team.o $(addprefix $(BUILD)/harness/run/,team.o topology.o
 $(UNIT)/transfer_check: $(UNIT)/transfer_check.o $(MEASURE)/transfer_check.o $(ROW) $(SHARED)
 	$(link)
 
-$(UNIT)/turns: $(UNIT)/turns.o $(ROW) $(addprefix $(MEASURE)/,batch.o history.o long_calls.o quiet.o turn.o) $(SHARED)
+$(UNIT)/turns: $(UNIT)/turns.o $(ROW) $(addprefix $(MEASURE)/,batch.o history.o long_calls.o pace.o quiet.o turn.o) $(SHARED)
 	$(link) -Wl,--wrap=clock_probe_core,--wrap=clock_seconds
 
 # The expert and the floor, for one kind of vector unit: cpu_path.avx2, say.
