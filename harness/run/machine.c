@@ -49,11 +49,23 @@ static bool try_claim(int *claim, const char *kind, const char *which)
     return true;
 }
 
-static bool try_claim_numbered_core(int *claim, int core)
+/* A run that needs several cores first claims to be the next on each. Otherwise, while it waited
+ * for one core, later runs could take the others again and again. */
+static const char CORE[] = "core", NEXT_ON_CORE[] = "next on core";
+
+static bool try_claim_numbered(int *claim, const char *kind, int core)
 {
     char number[16];
     snprintf(number, sizeof number, "%d", core);
-    return try_claim(claim, "core", number);
+    return try_claim(claim, kind, number);
+}
+
+static bool is_unclaimed(const char *kind, int core)
+{
+    int claim = -1;
+    bool is_free = try_claim_numbered(&claim, kind, core);
+    give_up(&claim);
+    return is_free;
 }
 
 static bool wait_a_moment(int tries, const char *what)
@@ -75,7 +87,8 @@ static int try_claim_core(const cpu_set_t *cores, int first)
 {
     for (int i = 0; i < CPU_SETSIZE; i++) {
         int core = (first + i) % CPU_SETSIZE;
-        if (CPU_ISSET((size_t)core, cores) && try_claim_numbered_core(&core_claim, core))
+        if (CPU_ISSET((size_t)core, cores) && is_unclaimed(NEXT_ON_CORE, core) &&
+            try_claim_numbered(&core_claim, CORE, core))
             return core;
     }
     return -1;
@@ -160,25 +173,32 @@ void machine_take_core(struct machine *machine, int core, int start_core)
 
 bool machine_core_is_free(int core)
 {
-    int claim = -1;
-    bool is_free = try_claim_numbered_core(&claim, core);
-    give_up(&claim);
-    return is_free;
+    return is_unclaimed(NEXT_ON_CORE, core) && is_unclaimed(CORE, core);
+}
+
+/* Fills in `claims`, which is indexed by core. *tries counts the moments that we have waited. */
+static void wait_for_each(const cpu_set_t *cores, const char *kind, int claims[], int *tries)
+{
+    static bool has_waited_enough;
+    for (int core = 0; core < CPU_SETSIZE; core++) {
+        claims[core] = -1;
+        while (CPU_ISSET((size_t)core, cores) && !try_claim_numbered(&claims[core], kind, core) &&
+               !has_waited_enough)
+            has_waited_enough = !wait_a_moment((*tries)++, tr("a core"));
+    }
 }
 
 /* Every run waits for its cores in rising order, and holds no other core meanwhile. So two runs
  * never wait for each other. */
 static void wait_for_team(const struct team *team)
 {
-    static bool has_waited_enough;
     cpu_set_t cores = team_as_set(team);
+    int next_claims[CPU_SETSIZE], tries = 0;
     give_up(&core_claim);
-    for (int core = 0, tries = 0; core < CPU_SETSIZE; core++) {
-        team_claims[core] = -1;
-        while (CPU_ISSET((size_t)core, &cores) &&
-               !try_claim_numbered_core(&team_claims[core], core) && !has_waited_enough)
-            has_waited_enough = !wait_a_moment(tries++, tr("a core"));
-    }
+    wait_for_each(&cores, NEXT_ON_CORE, next_claims, &tries);
+    wait_for_each(&cores, CORE, team_claims, &tries);
+    for (int core = 0; core < CPU_SETSIZE; core++)
+        give_up(&next_claims[core]);
 }
 
 void machine_hold_team(const struct machine *machine, bool is_needed)

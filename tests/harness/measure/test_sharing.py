@@ -3,11 +3,13 @@
 import os
 import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
 from insight.common.tools import without_progress
-from tests.support.lab import eventually, hand_in, succeed
+from tests.support.lab import SMALL_BUILD, Lab, eventually, hand_in, succeed
+from tests.support.mix import MIX
 
 SLEEPS = hand_in(
     '{nap, COL, "nap"},',
@@ -51,6 +53,10 @@ def core_of(driver):
     return core
 
 
+def is_claimed(name):
+    return f"@rowcol-lab {name}@" in Path("/proc/net/unix").read_text(errors="replace")
+
+
 def test_each_run_has_its_own_core_or_waits_for_one(lab, capsys):
     succeed(lab.make(SRC=lab.write(SLEEPS)))
     cores, options = sorted(os.sched_getaffinity(0))[:2], ("--row", "0", "--timeout", "100")
@@ -67,6 +73,22 @@ def test_each_run_has_its_own_core_or_waits_for_one(lab, capsys):
                     second.kill()
                 first.kill()
                 assert core_of(third) == cores[0]
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+def test_no_later_run_takes_a_core_that_a_run_with_threads_is_waiting_for(lab, tmp_path):
+    succeed(lab.make(SRC=lab.write(SLEEPS)))
+    mix = Lab(tmp_path, LAB=MIX, N=4096, **SMALL_BUILD)
+    succeed(mix.make())
+    cores, options = sorted(os.sched_getaffinity(0))[:2], ("--row", "0", "--timeout", "100")
+    with running(lab, cores[:1], *options) as first:
+        core_of(first)
+        with running(mix, cores, "--only", "MIX_CORES", "--use-cores", "2") as team:
+            eventually(lambda: is_claimed(f"next on core {cores[1]}"))
+            with running(lab, cores[1:], *options) as later:
+                assert b"Waiting for a core" in later.stderr.readline()
+                team.kill()
+                assert core_of(later) == cores[1]
 
 
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
