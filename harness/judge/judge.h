@@ -57,7 +57,7 @@ void drop_unneeded_yardsticks(struct run *run, enum device device);
  * size, since it then has no endless loop. */
 void name_slow_rows(struct run *run);
 
-/* choose_answers.c: if only the expert's answers say that a hand-in's row is wrong, has the
+/* check_expert.c: if only the expert's answers say that a hand-in's row is wrong, has the
  * reference check the expert there. It stops the run if the expert is the one at fault. */
 void confirm_experts_word(struct run *run);
 
@@ -294,6 +294,21 @@ static inline bool answers_are_experts(const struct answers *answers)
     return answers && row_is_from(&answers->row, "expert");
 }
 
+/* ---- check_expert.c: having the reference check the expert, for choose_answers.c ---- */
+
+/* Makes the first set of inputs, and returns whether the reference answered it in time. */
+bool ask_reference(const struct run *run, struct inputs *inputs, double most_seconds);
+
+/* Checks the expert, unless the reference takes more than `most_seconds`. It stops the run if the
+ * expert is wrong, and returns false if it is right but not precise enough to give the answers. */
+bool check_expert(struct answers *expert, double most_seconds, struct outcome *outcome);
+
+/* The same, however long the reference takes. */
+bool check_expert_in_full(struct answers *expert, struct outcome *outcome);
+
+/* Stops the run, with the `outcome` of a check that returned false. */
+_Noreturn void refuse_imprecise(const struct answers *expert, const struct outcome *outcome);
+
 /* ---- gpu_server.c: giving orders to the GPU memory server ----
  *
  * That program holds an .on_device problem's arguments on the GPU, and shares a copy of them with
@@ -419,7 +434,7 @@ struct memos memos_read(const struct run *run, const struct row *row, enum memo_
 void memos_add(const struct run *run, const struct row *row, enum memo_kind kind, struct memo memo);
 
 /* Comes before a long call for a memo about this row. It waits until no other run that shares the
- * memos is making one. */
+ * memos is making one. If it has to wait, it gives up the GPU. */
 int memos_lock(const struct run *run, const struct row *row);
 void memos_unlock(int lock);
 

@@ -96,7 +96,7 @@ void memos_add(const struct run *run, const struct row *row, enum memo_kind kind
 }
 
 /* A run that waits for the lock keeps its core. If the lock's holder then waited for that core,
- * neither could go on. So the row's cores are taken first. */
+ * neither could go on. So the row's cores are taken first. The GPU is taken afterwards. */
 int memos_lock(const struct run *run, const struct row *row)
 {
     enum { POLL_MICROSECONDS = 50000 };
@@ -104,6 +104,7 @@ int memos_lock(const struct run *run, const struct row *row)
     int fd = open_memos(run, O_RDWR | O_CREAT);
     double began = clock_seconds();
     while (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        machine_take_device(&run->machine, false);
         progress_tell("waiting for another run's slow call: %.0f s", clock_seconds() - began);
         usleep(POLL_MICROSECONDS);
     }

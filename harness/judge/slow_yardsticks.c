@@ -206,8 +206,8 @@ static void run_alone(struct run *run, struct row *row, double stop_after)
 bool slow_time_further(struct run *run, struct row *row, double seconds)
 {
     double bound = row->call_seconds;
-    machine_take_device(&run->machine, row->device == DEVICE_CUDA);
     int lock = memos_lock(run, row);
+    machine_take_device(&run->machine, row->device == DEVICE_CUDA);
     recall(run, row);
     if (row_is_stopped(row) && row->call_seconds < seconds)
         run_alone(run, row, seconds);
