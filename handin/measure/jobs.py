@@ -62,7 +62,7 @@ def wants_another_try(result: Result, policy: Policy, tries_in_this_run: int) ->
         return tries_in_this_run < 1 + policy.remeasure
     if result.is_unconfirmed(policy):
         return tries_in_this_run < 2 + policy.remeasure
-    return bool(result.report["noisy"]) and result.tries <= policy.remeasure
+    return result.is_noisy(policy) and result.tries <= policy.remeasure
 
 
 def is_settled(

@@ -153,7 +153,7 @@ def plot_names(policy: Policy) -> list[str]:
 
 def _notes(result: Result) -> list[str]:
     notes = []
-    if result.report["noisy"]:
+    if result.is_noisy(result.policy):
         notes.append(f"still noisy at try {result.tries}")
     if result.outcome == "harness_fault":
         notes.append(result.messages.rpartition("\n")[2])

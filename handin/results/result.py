@@ -178,13 +178,21 @@ class Result:
         """Whether noise could have moved the total by more than MOST_DOUBT points."""
         if not self.report["noisy"] or policy.accept_noisy or self.unscored(policy):
             return False
+        return self._doubt(policy) > MOST_DOUBT
+
+    def is_noisy(self, policy: Policy) -> bool:
+        """Whether noise could have changed the result at all. A wrong row gets 0 either way."""
+        return self.report["noisy"] and (bool(self.unscored(policy)) or self._doubt(policy) > 0)
+
+    def _doubt(self, policy: Policy) -> float:
+        """How far the total's range reaches, up or down."""
         down = up = 0.0
         for name, share in policy.shares().items():
             score = self.score(name)
             low, high = older.points_range(score, name, self.own_rows(), self.policy)
             down += share * (score["points"] - low)
             up += share * (high - score["points"])
-        return max(down, up) > MOST_DOUBT
+        return max(down, up)
 
     def summary(self) -> Json:
         """The fields of the report that a later measurement keeps in its `others`."""

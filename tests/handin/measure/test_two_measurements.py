@@ -14,7 +14,8 @@ from tests.support.classroom import RELEASED, version
 from tests.support.lab import run, succeed
 
 POLICY = "cuda = false\nseconds = 0.02\nremeasure = 1\n"
-NOISY = "noisy"
+NOISY, NOISY_AND_WRONG = "noisy", "noisy and wrong"
+RANGES = {NOISY: (0, 50, 100), NOISY_AND_WRONG: (0, 0, 0)}
 
 
 class StandIn:
@@ -32,8 +33,8 @@ class StandIn:
     def measure(self, student, sources, cores, seed, seconds):
         self.calls.append((student, cores[0], seconds))
         points, report = self.points[student].pop(0), copy.deepcopy(self.sample.report)
-        report |= {"noisy": points == NOISY, "lab_hash": self.policy.lab.hash}
-        low, points, high = (0, 50, 100) if points == NOISY else [points] * 3
+        report |= {"noisy": points in RANGES, "lab_hash": self.policy.lab.hash}
+        low, points, high = RANGES.get(points, [points] * 3)
         for name in ("COL", "ROWCOL"):
             report["scores"][name] |= {"points": points, "points_low": low, "points_high": high}
             report["scores"][name]["noise_could_move"] = self.reach_of.get(points, 10)
@@ -105,6 +106,12 @@ def test_one_is_enough_where_noise_could_not_move_the_total(course, stand_in):
 def test_a_measurement_that_noise_could_not_move_does_not_overrule_another(course, stand_in):
     stand_in.reach_of = {0: 0}  # as when the compiler runs out of time on a busy machine
     assert grade(course, stand_in, s101=[90, 0, 90]) == (0, {"101": "90.0"})
+
+
+def test_noise_is_no_reason_to_measure_a_wrong_hand_in_again(course, stand_in):
+    stand_in.reach_of = {0: 0}
+    assert grade(course, stand_in, s101=[NOISY_AND_WRONG]) == (0, {"101": "0.0"})
+    assert "noisy" not in (course.out / "grades.csv").read_text()
 
 
 def test_a_noisy_result_that_lacks_a_score_has_a_limited_number_of_tries(course, stand_in):
