@@ -3,7 +3,6 @@
 import ctypes
 import os
 import signal
-import subprocess
 import tempfile
 from collections.abc import Collection, Mapping
 from functools import partial
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from handin.common import project_files
 from handin.common.errors import CannotGoOn
-from insight.common.tools import without_progress
+from insight.common.tools import follow
 
 # If make started this process, its settings are in our environment. They must not reach the make
 # that we start.
@@ -53,28 +52,13 @@ def run(
         if cores:
             os.sched_setaffinity(0, cores)
 
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as printed:
+    with tempfile.TemporaryFile() as given:
         given.write(text.encode())
         given.seek(0)
-        with subprocess.Popen(
-            [str(word) for word in command],
-            env=_environment(),
-            stdin=given,
-            stdout=printed,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-            errors="replace",
-            preexec_fn=prepare,
-        ) as program:
-            try:
-                errors = "".join(without_progress(program.stderr or ()))
-            except BaseException:
-                program.kill()
-                raise
-        if program.returncode not in codes:
-            raise _fault(command[0], program.returncode, errors)
-        printed.seek(0)
-        return printed.read().decode("utf-8", "replace")
+        ended = follow(*command, environment=_environment(), given=given, prepare=prepare)
+    if ended.returncode not in codes:
+        raise _fault(command[0], ended.returncode, ended.stderr)
+    return ended.stdout
 
 
 def _environment() -> dict[str, str]:

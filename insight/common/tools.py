@@ -6,8 +6,9 @@ import subprocess
 import sys
 import tempfile
 import textwrap
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import IO
 
 from insight.common.language import columns, is_english, later
 
@@ -67,14 +68,23 @@ def without_progress(lines: Iterable[str]) -> Iterator[str]:
             yield line
 
 
-def follow(*command: str | Path) -> subprocess.CompletedProcess[str]:
-    """Like `attempt`, for the driver. That has its own time limits, and shows its progress."""
+def follow(
+    *command: object,
+    environment: Mapping[str, str] | None = None,
+    given: IO[bytes] | int = subprocess.DEVNULL,
+    prepare: Callable[[], None] | None = None,
+) -> subprocess.CompletedProcess[str]:
+    """Runs a program that has its own time limits, such as the driver, and shows its progress.
+
+    `given` is its standard input, and `prepare` is called in its process before it starts.
+    """
     words = [str(word) for word in command]
-    need(words[0])
-    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as printed:
+    with tempfile.TemporaryFile() as printed:
         with subprocess.Popen(
             words,
-            stdin=subprocess.DEVNULL,
+            env=environment,
+            stdin=given,
+            preexec_fn=prepare,
             stdout=printed,
             stderr=subprocess.PIPE,
             encoding="utf-8",
@@ -86,7 +96,8 @@ def follow(*command: str | Path) -> subprocess.CompletedProcess[str]:
                 program.kill()
                 raise
         printed.seek(0)
-        return subprocess.CompletedProcess(words, program.returncode, printed.read(), errors)
+        output = printed.read().decode("utf-8", "replace")
+    return subprocess.CompletedProcess(words, program.returncode, output, errors)
 
 
 def output_of(*command: str | Path | int) -> str:

@@ -10,7 +10,7 @@ from statistics import geometric_mean
 from typing import Any
 
 from insight.common.language import later, tr
-from insight.common.tools import Unavailable, follow
+from insight.common.tools import Unavailable, follow, need
 
 Json = dict[str, Any]
 SCHEMA = 1
@@ -325,6 +325,7 @@ class Run:
 def drive(driver: Path, *options: str) -> Json:
     """Runs the driver and returns its JSON. A wrong row is part of the result, so this raises an
     error only if the driver itself fails."""
+    need(str(driver))
     result = follow(driver, *options, "--json", "-")
     try:
         if result.returncode in (0, 1):
