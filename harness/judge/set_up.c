@@ -33,7 +33,7 @@ static size_t set_up_bytes(const struct options *options, const struct problem *
 static void show_set_up(const struct problem *problem, double seconds)
 {
     if (seconds > LONG_CALL_SECONDS)
-        progress_tell("setting up %s: %.0f s", problem->title, seconds);
+        progress_tell("setting up %s: %.1f s", problem->title, seconds);
 }
 
 /* Turns the verdict that a call would have got into one of the set-up's own. */

@@ -110,5 +110,8 @@ void threads_explain_mistake(struct process *process, const struct outputs *outp
     char *mistake = strndup(outcome->detail, strcspn(outcome->detail, "\n"));
     if (cause)
         outcome_set(outcome, VERDICT_WRONG_ANSWER, "%s\nLikely cause: %s", mistake, cause);
+    else if (!strchr(outcome->detail, '\n'))
+        outcome_set(outcome, VERDICT_WRONG_ANSWER,
+                    "%s\nIf the cause is a data race, make sanitize can find it", mistake);
     free(mistake);
 }

@@ -33,18 +33,19 @@ CLEARLY_MORE = 1.3  # a second roof is drawn only if it differs from the first b
 Rooflines = dict[tuple[str, str, int], Roofline]  # by an entry's job
 
 
-def paint_roofs(axes: Axes, rooflines: Sequence[Roofline], peak: float) -> None:
+def paint_roofs(axes: Axes, rooflines: Rooflines, peak: float) -> None:
     """Smaller data lies in a faster cache, so the sizes may have different slanted roofs. The
     highest is solid, and the lowest is dashed."""
-    bandwidths = [each.memory_gflops / each.flops_per_byte for each in rooflines]
-    intensities = [each.flops_per_byte for each in rooflines]
-    top = max(peak, *(each.arithmetic_gflops for each in rooflines))
+    sizes = {each.memory_gflops / each.flops_per_byte: job[-1] for job, each in rooflines.items()}
+    bandwidths = list(sizes)
+    intensities = [each.flops_per_byte for each in rooflines.values()]
+    top = max(peak, *(each.arithmetic_gflops for each in rooflines.values()))
     left = min(*intensities, top / max(bandwidths)) / 4
     right = max(*intensities, 4 * top / min(bandwidths)) * 3
     axes.set_xlim(left, right)
 
     def slant(bandwidth: float, style: str) -> None:
-        name = tr(f"moving the data, {rounded(bandwidth)} GB/s")
+        name = tr(f"moving the data at N = {sizes[bandwidth]:d}, {rounded(bandwidth)} GB/s")
         ends = [left, top / bandwidth], [left * bandwidth, top]
         axes.plot(*ends, style, color=COLOURS["floor"], linewidth=1.2, label=name)
 
@@ -92,7 +93,7 @@ def paint(figure: Figure, rows: Sequence[list[Entry]], rooflines: Rooflines) -> 
     axes.set(xlabel=tr("operations for each byte of the arguments"))
     axes.set_title(label(tr(f"Roofline of {rows[0][0].row.race}")))
     peak = max(entry.peak_gflops or 0 for entries in rows for entry in entries)
-    paint_roofs(axes, list(rooflines.values()), peak)
+    paint_roofs(axes, rooflines, peak)
     cases = list(by_case([entry for entries in rows for entry in entries]))
     for entries, colour in zip(rows, colours_of(rows), strict=True):
         paint_row(axes, entries, rooflines, colour, cases)
