@@ -129,7 +129,7 @@ class Checker:
         if grader.layers["missing"]:
             yield Finding(f"it may fail where it is fully confined. {grader.layers['note']}")
         try:
-            grader.warm_up(*jobs.share_cores(grader, 1))
+            grader.warm_up(*jobs.share_cores(grader, 1), runs=1)
         except TooFewCores as lack:
             yield Finding(str(lack), is_failure=True)
         except CannotGoOn as fault:
@@ -173,7 +173,7 @@ class Checker:
                     f"{name} does not build as a hand-in, so it is checked only where timed"
                 )
             else:
-                yield from _mistakes(name, self._drive(*JUST_CHECK, "--stop-slow"))
+                yield from _mistakes(name, self._drive(*JUST_CHECK, "--stop-slow", "--unscored"))
 
     def _described(self) -> Json:
         described: Json = json.loads(run(self.build / "driver", "--describe"))
@@ -192,7 +192,7 @@ class Checker:
             except CannotGoOn as error:
                 yield Finding(f"{name} must compile to show anything, but {error}", is_failure=True)
                 continue
-            rows = _own_rows(self._drive(*JUST_CHECK))
+            rows = _own_rows(self._drive(*JUST_CHECK, "--unscored"))
             if caught := next((row for row in rows if row["status"] in FAILED), None):
                 console.say(f"Caught {name}: {caught['verdict']}")
             elif not has_gpu and len(files) > 1:

@@ -100,7 +100,7 @@ class Lab:
             run(self.build / "driver", "--check-expert", *self._run_options(cores))
             self._expert_is_checked = True
 
-    def warm_up(self, cores: list[int]) -> None:
+    def warm_up(self, cores: list[int], runs: int = WARM_UP_RUNS) -> None:
         """Grades the starter, to show that grading works here. The judge also learns this machine's
         usual speed from it, which it needs in order to tell when a student's run is noisy."""
         seconds = min(self.policy.seconds, WARM_UP_SECONDS)
@@ -118,7 +118,7 @@ class Lab:
                 if compiled["status"] != "ok":
                     raise Fault(compiled["messages"])
                 last_start = time.monotonic() + LONGEST_WARM_UP
-                for _ in range(WARM_UP_RUNS):
+                for _ in range(runs):
                     table, self.example = self._judge(
                         work, cores, 0, seconds, on_gpu, "--stop-slow"
                     )

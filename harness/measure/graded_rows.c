@@ -146,6 +146,8 @@ static void score_one_kind(struct run *run, const struct score_kind *kind, struc
     const struct row *row = run->options.grade_fastest && fastest ? fastest : find_first(run, kind);
     if (run->options.compare)
         score_withhold(score, "a comparison has no scores");
+    else if (run->options.unscored)
+        score_withhold(score, "--unscored was given");
     else if (run->options.only_case)
         score_withhold(score, "--case leaves out the other cases");
     else if (run->student_is_unbuilt)

@@ -62,8 +62,8 @@ static double doubt_when_timed_alone(const struct fcyc_series *series, double ga
 }
 
 /* Resampling a few samples could never give a time below the fastest, and from one sample it would
- * give no interval at all. So we go by how well the two fastest agree. A slow call has probes of its
- * own, on either side or all through it, so a single quiet one is enough. */
+ * give no interval at all. So we go by how well the two fastest agree. A slow call has probes of
+ * its own, on either side or all through it, so a single quiet one is enough. */
 bool long_calls_summarize(const struct run *run, struct row *row)
 {
     const struct fcyc_series *series = &row->by_worker;

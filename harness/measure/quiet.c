@@ -82,7 +82,8 @@ bool quiet_is_ample(struct row *const rows[], size_t count)
 {
     bool is_ample = quiet_choose(rows, count, 0).quiet_rounds >= AMPLE_ROUNDS;
     for (size_t i = 0; is_ample && i < count; i++) {
-        if (!row_takes_turns(rows[i]) || !row_is_yardstick(rows[i]) || row_is_from(rows[i], "floor"))
+        if (!row_takes_turns(rows[i]) || !row_is_yardstick(rows[i]) ||
+            row_is_from(rows[i], "floor"))
             continue;
         struct cpe_summary summary = cpe_summarize(&rows[i]->by_worker, 1);
         is_ample = summary.quiet && summary.high - summary.low <= 0.02 * MOST_DOUBT * summary.cpe;

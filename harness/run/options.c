@@ -226,6 +226,8 @@ static const struct known_option known_options[] = {
      SETS(TEXT, memos)},
     {"--full-yardsticks", NULL, "time every slow yardstick in full, even if no score needs that",
      SETS(FLAG, full_yardsticks)},
+    {"--unscored", NULL, "give no scores, and skip the rungs and long calls that only they need",
+     SETS(FLAG, unscored)},
 
     {"--check-expert", NULL,
      "check the expert against a slow reference at full size, and time nothing",
@@ -393,6 +395,9 @@ void options_parse(struct options *options, const struct build_info *build, int 
         fail("--compare and --handin cannot be used together");
     if (optind < argc)
         fail("'%s' is not an option; to test a file, use make test SRC=FILE", argv[optind]);
+    /* Where a course has rules, a rung may have to take the expert's place. */
+    for (int i = 0; options->unscored && !*build->forbid && i < build->rung_count; i++)
+        options->rungs[i].is_dropped = true;
 }
 
 const struct fixed_yardsticks *options_fixed(const struct options *options, const char *score)

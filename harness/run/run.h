@@ -26,7 +26,7 @@ struct options {
     long long row, core, start_core;                      /* -1 if not given */
     long long cores;                                      /* from --use-cores; 0 if not given */
     bool all, list, cold, check_expert, try_lazy;
-    bool full_yardsticks, stop_slow;
+    bool full_yardsticks, stop_slow, unscored;
     const char *memos; /* NULL if not given */
     double seconds;
     double timeout, total; /* 0 if not given; the limits then depend on the problem */
@@ -147,7 +147,7 @@ void machine_choose_team(struct machine *machine, int stated_count);
  * for all its cores. Otherwise it keeps only the present one, so that others may use the rest. */
 void machine_hold_team(const struct machine *machine, bool is_needed);
 
-/* Whether no other run has claimed the core. */
+/* Whether no other run has the core, or is waiting for it as one of several. */
 bool machine_core_is_free(int core);
 
 /* Moves to the next free core that this process may use, unless it was given just one. Workers that

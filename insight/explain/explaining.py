@@ -155,7 +155,7 @@ class Explainer:
     def timed_again(self, entry: Entry, *options: str) -> Run:
         case = ["--case", entry.case] if entry.case else []
         row = ["--row", str(entry.row.index), "--only", entry.row.problem, *case]
-        settings = ["--seconds", "1", *self.options, *row, *options]
+        settings = ["--seconds", "1", "--unscored", *self.options, *row, *options]
         return Run.from_json(drive(self.build / "driver", *settings))
 
     def explain_threads(self, entry: Entry) -> None:
@@ -250,7 +250,8 @@ class Explainer:
 
 
 def explain(build: Path, compiler: Sequence[str], forbid: str, options: Sequence[str]) -> None:
-    run = Run.from_json(drive(build / "driver", "--only", "student", "--seconds", "1", *options))
+    briefly = ("--only", "student", "--seconds", "1", "--unscored")
+    run = Run.from_json(drive(build / "driver", *briefly, *options))
     if not run.of("student"):
         raise Unavailable("those options choose none of your rows")
     explainer = Explainer(build, compiler, run, forbid, options)

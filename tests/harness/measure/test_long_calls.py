@@ -115,6 +115,13 @@ def test_a_starter_that_the_curve_needs_is_timed_in_full_once(lab, first_run):
     assert again.entries("baseline")[0]["cpe"] == pytest.approx(starter["cpe"], rel=1e-6)
 
 
+def test_a_run_without_scores_waits_for_no_starter_and_no_rung(lab, first_run):
+    lab.memos.write_text(stopped_at(0.1, first_run))
+    report, calls = lab.timed("--curve", "log", "--unscored", **QUICK, STARTER=ENDLESS, LOW=ENDLESS)
+    assert (how_timed(report), calls["STARTER"], calls["LOW"]) == (["stopped"], 0, 0)
+    assert report.points() == {"JOB": None} and report.statuses() == ["ok", "ok"]
+
+
 def test_a_bound_is_raised_until_it_passes_the_rung_that_counts(lab, first_run):
     lab.memos.write_text(stopped_at(0.005, first_run))
     report, calls = lab.timed("--rung", "low=drop", **QUICK, STARTER=ENDLESS)
