@@ -57,13 +57,13 @@
 
 /* That limit on the floor's time is kept within these multiples of its best. There is an upper one
  * because a student's row may need far more from the memory than the expert does. */
-#define LEAST_PACE_LIMIT 1.1
-#define MOST_PACE_LIMIT 1.4
+#define STRICTEST_PACE_LIMIT 1.1
+#define LOOSEST_PACE_LIMIT 1.4
 
 /* On several cores the floor's time depends on which cache holds each line. It varies much even on
  * a quiet machine, and doubles if the cores are on two chips. */
-#define LEAST_PACE_LIMIT_OF_TEAM 1.4
-#define MOST_PACE_LIMIT_OF_TEAM 2.5
+#define STRICTEST_PACE_LIMIT_OF_TEAM 1.4
+#define LOOSEST_PACE_LIMIT_OF_TEAM 2.5
 
 /* Summarising */
 

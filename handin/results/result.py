@@ -181,8 +181,11 @@ class Result:
         return self._doubt(policy) > MOST_DOUBT
 
     def is_noisy(self, policy: Policy) -> bool:
-        """Whether noise could have changed the result at all. A wrong row gets 0 either way."""
-        return self.report["noisy"] and (bool(self.unscored(policy)) or self._doubt(policy) > 0)
+        """Whether noise could have changed the result at all. A wrong answer gets 0 either way, but
+        a row that ran out of time may have been held up."""
+        timed_out = any(row["status"] == "timeout" for row in self.own_rows())
+        could_change = timed_out or bool(self.unscored(policy)) or self._doubt(policy) > 0
+        return self.report["noisy"] and could_change
 
     def _doubt(self, policy: Policy) -> float:
         """How far the total's range reaches, up or down."""

@@ -38,13 +38,6 @@ static bool is_in_batch(const struct batch *batch, const struct row *row)
     return row_takes_turns(row) && row->device == batch->device;
 }
 
-static bool may_decide_a_score(const struct run *run, const struct row *row)
-{
-    if (!row_is_from(row, "student"))
-        return row_is_yardstick(row);
-    return run->options.compare || run->options.grade_fastest || row_is_first(run->rows, row);
-}
-
 static bool has_long_calls(const struct batch *batch, const struct row *row)
 {
     return is_in_batch(batch, row) && row_has_long_calls(row);
@@ -60,7 +53,7 @@ static bool lacks_samples(const struct sampling *sampling, const struct row *row
 {
     const struct batch *batch = sampling->batch;
     if (has_long_calls(batch, row))
-        return row->by_worker.count < long_calls_owed(row, may_decide_a_score(batch->run, row));
+        return row->by_worker.count < long_calls_owed(batch->run, row);
     double for_inputs = (double)row->by_worker.count * seconds_for_a_set(sampling->inputs);
     bool is_owed_more =
         row->problem->on_device && row->seconds_spent + for_inputs < DEVICE_SECONDS_OWED;
@@ -181,7 +174,7 @@ static void find_allowances(const struct batch *batch, double *for_any, double *
         if (!is_in_batch(batch, row))
             continue;
         least = fmin(least, row->seconds_spent);
-        if (may_decide_a_score(batch->run, row))
+        if (row_may_decide_a_score(batch->run, row))
             counted += row->seconds_spent;
         else
             others++;
@@ -202,7 +195,8 @@ static void run_round(struct sampling *sampling, struct clock_core *core)
     for (size_t turn = 0; turn < batch->count; turn++) {
         size_t i = (first + turn) % batch->count;
         const struct row *row = batch->rows[i];
-        double allowed = may_decide_a_score(batch->run, row) ? for_any : fmin(for_any, for_others);
+        double allowed =
+            row_may_decide_a_score(batch->run, row) ? for_any : fmin(for_any, for_others);
         double before = clock_seconds();
         bool is_owed = lacks_samples(sampling, row);
         if (sampling->is_alone && is_students(batch, row))
@@ -231,12 +225,18 @@ static void run_period(struct sampling *sampling)
              (seconds_spent(sampling) < until || any_lacks_samples(sampling)));
 }
 
+static bool is_long_yardstick(const struct batch *batch, const struct row *row)
+{
+    return has_long_calls(batch, row) && row_is_yardstick(row);
+}
+
 /* Whether to replace the workers after this period. On the CPU we always do, unless starting them
  * is slow. On the GPU we do so only a few times, spread over the first half of the periods, since
- * sampling may stop after that half. We never do if a set-up is slow. */
+ * sampling may stop after that half. We never do if a set-up is slow. Nor do we if a yardstick's
+ * calls are long: these have no warm-up, and most would then be some worker's first. */
 static bool workers_end_after(int period, const struct batch *batch, double start_cost)
 {
-    if (any_row(batch, has_slow_set_up))
+    if (any_row(batch, has_slow_set_up) || any_row(batch, is_long_yardstick))
         return false;
     if (batch->device == DEVICE_CPU)
         return start_cost < batch->budget / PERIODS / 2;
@@ -278,6 +278,11 @@ static void replace_workers(struct sampling *sampling, bool has_history)
     sampling->workers_began = seconds_spent(sampling);
 }
 
+static bool needs_a_last_call(const struct batch *batch, const struct row *row)
+{
+    return is_in_batch(batch, row) && long_calls_need_another(batch->run, row);
+}
+
 /* A row with few samples took most of them in the first rounds. If those were disturbed, a call
  * right after them would probably be so too. So such a row gets its last call at the very end. The
  * floor takes its turns as well, to show whether that round is quiet. */
@@ -285,12 +290,12 @@ static void run_last_round(struct sampling *sampling)
 {
     const struct batch *batch = sampling->batch;
     quiet_choose(batch->rows, batch->count, 0);
+    if (!any_row(batch, needs_a_last_call))
+        return;
     struct clock_core core = clock_probe_core();
     for (size_t i = 0; i < batch->count; i++) {
         const struct row *row = batch->rows[i];
-        if (is_in_batch(batch, row) &&
-            (row_is_from(row, "floor") ||
-             (may_decide_a_score(batch->run, row) && long_calls_need_another(row))))
+        if (needs_a_last_call(batch, row) || (is_in_batch(batch, row) && row_is_from(row, "floor")))
             turn_take(&sampling->workers[i], sampling->rounds, &core);
     }
     sampling->rounds++;

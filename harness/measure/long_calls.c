@@ -34,17 +34,17 @@ static bool has_time_for_a_call(const struct row *row)
 
 /* A row that may be graded needs two calls in one worker, as some mistakes show only in a process's
  * second call. */
-size_t long_calls_owed(const struct row *row, bool may_decide_a_score)
+size_t long_calls_owed(const struct run *run, const struct row *row)
 {
-    return may_decide_a_score && has_time_for_a_call(row) ? 2 : 1;
+    return row_may_decide_a_score(run, row) && has_time_for_a_call(row) ? 2 : 1;
 }
 
-bool long_calls_need_another(const struct row *row)
+bool long_calls_need_another(const struct run *run, const struct row *row)
 {
     const struct fcyc_series *series = &row->by_worker;
     if (series->count >= (row_has_long_calls(row) ? FEWEST_SAMPLES : CPE_ENOUGH_QUIET))
         return false;
-    return has_time_for_a_call(row) &&
+    return row_may_decide_a_score(run, row) && has_time_for_a_call(row) &&
            (gap_between_fastest(series) > LONG_CALLS_AGREE || !has_quiet_sample(series));
 }
 
@@ -78,7 +78,7 @@ bool long_calls_summarize(const struct run *run, struct row *row)
     }
     double gap = series->count > 1 ? gap_between_fastest(series) : DOUBT_OF_ONE;
     if (row->timed == TIMED_IN_TURNS)
-        row->is_disturbed |= !has_quiet_sample(series);
+        row->is_disturbed |= row_may_decide_a_score(run, row) && !has_quiet_sample(series);
     else
         gap = doubt_when_timed_alone(series, gap);
     widen_interval(&row->timing, fmax(gap, LEAST_DOUBT_OF_FEW));

@@ -89,11 +89,11 @@ void turn_take(struct worker *worker, unsigned round, struct clock_core *core);
 void transfer_check(const struct batch *batch, struct worker workers[]);
 
 /* long_calls.c: how many samples a row with long calls must have at the start of its batch. */
-size_t long_calls_owed(const struct row *row, bool may_decide_a_score);
+size_t long_calls_owed(const struct run *run, const struct row *row);
 
-/* long_calls.c: whether a row that may decide a score has so few good samples that it is owed one
- * more, at the end of its batch. quiet_choose must have run. */
-bool long_calls_need_another(const struct row *row);
+/* long_calls.c: whether a row has so few good samples that it is owed one more, at the end of its
+ * batch. quiet_choose must have run. */
+bool long_calls_need_another(const struct run *run, const struct row *row);
 
 /* long_calls.c: if the row has only a few samples of long calls, gives its figure a fitting
  * interval, and returns true. */
@@ -103,12 +103,14 @@ bool long_calls_summarize(const struct run *run, struct row *row);
  * none. */
 const struct row *pace_floor(struct row *const rows[], size_t count);
 
-/* The pace of each round. The caller frees the list. */
-struct pace *pace_of_rounds(struct row *const rows[], size_t count, unsigned round_count);
+/* The pace of each round. Where the floor made fewer than `fewest_calls` in a round, those of the
+ * rounds around it count too. The caller frees the list. */
+struct pace *pace_of_rounds(struct row *const rows[], size_t count, unsigned round_count,
+                            size_t fewest_calls);
 
 /* The slowest pace of a quiet round, as a multiple of the best. */
-double pace_slowest(struct row *const rows[], size_t count);
-bool pace_is_kept(struct pace pace, struct pace best, double slowest);
+double pace_limit(struct row *const rows[], size_t count);
+bool pace_is_kept(struct pace pace, struct pace best, double limit);
 
 /* quiet.c */
 struct quiet {

@@ -57,21 +57,22 @@ struct window {
     size_t first, end;
 };
 
-/* Takes in samples from the rounds before and after, until there are enough or no more. */
-static struct window widen(struct window window, size_t pool_count)
+/* The samples of the rounds that are at most `reach` away from `round`. We search outward from an
+ * empty window where that round's samples begin. */
+static struct window around(const struct fcyc_series *pool, size_t begin, unsigned round,
+                            unsigned reach)
 {
-    size_t wanted = pool_count < CALLS_FOR_A_PACE ? pool_count : CALLS_FOR_A_PACE;
-    while (window.end - window.first < wanted) {
-        if (window.first > 0)
-            window.first--;
-        if (window.end < pool_count && window.end - window.first < wanted)
-            window.end++;
-    }
+    struct window window = {begin, begin};
+    while (window.first > 0 && pool->samples[window.first - 1].round + reach >= round)
+        window.first--;
+    while (window.end < pool->count && pool->samples[window.end].round <= round + reach)
+        window.end++;
     return window;
 }
 
 /* We take the median call, not the best. If the input only just fits in a cache, one way of reading
- * it is now and then a third faster. Every other round would then look slow. */
+ * it is now and then a third faster. Every other round would then look slow. If fewer than a third
+ * of the calls are steady, they are too few to speak for the rest. */
 static struct pace median_of_steady(const struct fcyc_series *pool, struct window window)
 {
     struct pace *calls = allocate(window.end - window.first + 1, sizeof *calls);
@@ -80,21 +81,27 @@ static struct pace median_of_steady(const struct fcyc_series *pool, struct windo
         if (pool->samples[i].steady)
             calls[count++] = (struct pace){pool->samples[i].cycles, pool->samples[i].ticks};
     qsort(calls, count, sizeof *calls, by_cycles_of_pace);
-    struct pace median = count ? calls[(count - 1) / 2] : UNKNOWN_PACE;
+    bool is_known = count > 0 && 3 * count >= window.end - window.first;
+    struct pace median = is_known ? calls[(count - 1) / 2] : UNKNOWN_PACE;
     free(calls);
     return median;
 }
 
-struct pace *pace_of_rounds(struct row *const rows[], size_t count, unsigned round_count)
+/* The window grows by whole rounds. The floor's rows differ in speed, and half a round would give
+ * one of them more weight than it has elsewhere. */
+struct pace *pace_of_rounds(struct row *const rows[], size_t count, unsigned round_count,
+                            size_t fewest_calls)
 {
     struct pace *paces = allocate(round_count + 1, sizeof *paces);
     struct fcyc_series pool = pool_floors(rows, count);
-    struct window own = {0, 0};
+    size_t wanted = pool.count < fewest_calls ? pool.count : fewest_calls, begin = 0;
     for (unsigned round = 0; round < round_count; round++) {
-        own.first = own.end;
-        while (own.end < pool.count && pool.samples[own.end].round == round)
-            own.end++;
-        paces[round] = median_of_steady(&pool, widen(own, pool.count));
+        while (begin < pool.count && pool.samples[begin].round < round)
+            begin++;
+        struct window window = around(&pool, begin, round, 0);
+        for (unsigned reach = 1; window.end - window.first < wanted; reach++)
+            window = around(&pool, begin, round, reach);
+        paces[round] = median_of_steady(&pool, window);
     }
     fcyc_free(&pool);
     return paces;
@@ -126,20 +133,23 @@ static double least_expert_to_floor(struct row *const rows[], size_t count)
 }
 
 /* A matrix product spends little of its time on moving bytes, so it hardly notices what makes its
- * floor a fifth slower. We therefore set the floor's lost time against the expert's time. */
-double pace_slowest(struct row *const rows[], size_t count)
+ * floor a fifth slower. We therefore set the floor's lost time against the expert's time. That does
+ * not hold on a GPU, where another program takes whole slices of time from every row alike. */
+double pace_limit(struct row *const rows[], size_t count)
 {
     const struct row *floor = pace_floor(rows, count);
-    bool is_team = floor && row_has_threads(floor);
+    if (!floor || floor->device == DEVICE_CUDA)
+        return STRICTEST_PACE_LIMIT;
+    bool is_team = row_has_threads(floor);
     double limit = 1 + MOST_TIME_LOST_TO_PACE * least_expert_to_floor(rows, count);
-    limit = fmax(limit, is_team ? LEAST_PACE_LIMIT_OF_TEAM : LEAST_PACE_LIMIT);
-    return fmin(limit, is_team ? MOST_PACE_LIMIT_OF_TEAM : MOST_PACE_LIMIT);
+    limit = fmax(limit, is_team ? STRICTEST_PACE_LIMIT_OF_TEAM : STRICTEST_PACE_LIMIT);
+    return fmin(limit, is_team ? LOOSEST_PACE_LIMIT_OF_TEAM : LOOSEST_PACE_LIMIT);
 }
 
 /* If the core's clock speeds up, memory takes more cycles. If it slows down, the caches take more
  * ticks. Only on a busy machine do both figures rise. This matters on Xeon model 85, whose clock
  * slows down while it runs wide vectors. */
-bool pace_is_kept(struct pace pace, struct pace best, double slowest)
+bool pace_is_kept(struct pace pace, struct pace best, double limit)
 {
-    return pace.cycles <= slowest * best.cycles || pace.ticks <= slowest * best.ticks;
+    return pace.cycles <= limit * best.cycles || pace.ticks <= limit * best.ticks;
 }

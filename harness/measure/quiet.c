@@ -24,13 +24,26 @@ static struct pace best_pace(const struct pace paces[], unsigned count)
     return best;
 }
 
+struct round {
+    bool is_quiet;
+    bool has_slow_floor; /* by the floor's calls in this round alone */
+};
+
 /* Sets `quiet` on each sample. We know nothing about the rounds from `count` on, so for their
- * samples the probes of the core decide alone. */
-static void mark(struct fcyc_series *series, const bool is_quiet[], unsigned count)
+ * samples the probes of the core decide alone.
+ *
+ * A row with few samples may rest on just one. Its call can last longer than all the rounds around
+ * it, so these cannot vouch for it if the floor was slow in its own round. */
+static void mark(struct fcyc_series *series, const struct round rounds[], unsigned count)
 {
+    bool has_few = series->count < CPE_ENOUGH_QUIET;
     for (size_t i = 0; i < series->count; i++) {
         struct fcyc_sample *sample = &series->samples[i];
-        sample->quiet = sample->steady && (sample->round >= count || is_quiet[sample->round]);
+        sample->quiet = sample->steady;
+        if (sample->round < count) {
+            const struct round *round = &rounds[sample->round];
+            sample->quiet &= round->is_quiet && !(has_few && round->has_slow_floor);
+        }
     }
 }
 
@@ -48,19 +61,23 @@ static unsigned count_rounds(struct row *const rows[], size_t count)
 struct quiet quiet_choose(struct row *const rows[], size_t count, unsigned first_round)
 {
     unsigned round_count = count_rounds(rows, count), all_quiet = 0;
-    struct pace *paces = pace_of_rounds(rows, count, round_count);
-    bool *is_quiet = allocate(round_count + 1, sizeof *is_quiet);
+    struct pace *paces = pace_of_rounds(rows, count, round_count, CALLS_FOR_A_PACE);
+    struct pace *own_paces = pace_of_rounds(rows, count, round_count, 0);
+    struct round *rounds = allocate(round_count + 1, sizeof *rounds);
     bool has_floor = pace_floor(rows, count);
-    double slowest = pace_slowest(rows, count);
+    double limit = pace_limit(rows, count);
 
     struct quiet result = {.best_pace = best_pace(paces, round_count)};
     for (unsigned i = 0; i < round_count; i++) {
-        is_quiet[i] = (!has_floor || isfinite(paces[i].cycles)) &&
-                      pace_is_kept(paces[i], result.best_pace, slowest) &&
-                      pace_is_kept(paces[i], rows[0]->usual_pace, slowest);
-        all_quiet += is_quiet[i];
+        struct round *round = &rounds[i];
+        round->is_quiet = (!has_floor || isfinite(paces[i].cycles)) &&
+                          pace_is_kept(paces[i], result.best_pace, limit) &&
+                          pace_is_kept(paces[i], rows[0]->usual_pace, limit);
+        round->has_slow_floor =
+            isfinite(own_paces[i].cycles) && !pace_is_kept(own_paces[i], result.best_pace, limit);
+        all_quiet += round->is_quiet;
         result.rounds += i >= first_round;
-        result.quiet_rounds += i >= first_round && is_quiet[i];
+        result.quiet_rounds += i >= first_round && round->is_quiet;
     }
 
     /* A large N leaves time for only a few rounds. So a third of all rounds is enough, too. */
@@ -68,10 +85,11 @@ struct quiet quiet_choose(struct row *const rows[], size_t count, unsigned first
                   (all_quiet >= FEWEST_SAMPLES && 3 * all_quiet >= round_count);
     for (size_t i = 0; i < count; i++) {
         rows[i]->is_disturbed = !enough;
-        mark(&rows[i]->by_worker, is_quiet, enough ? round_count : 0);
-        mark(&rows[i]->by_judge, is_quiet, enough ? round_count : 0);
+        mark(&rows[i]->by_worker, rounds, enough ? round_count : 0);
+        mark(&rows[i]->by_judge, rounds, enough ? round_count : 0);
     }
-    free(is_quiet);
+    free(rounds);
+    free(own_paces);
     free(paces);
     return result;
 }

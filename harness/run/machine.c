@@ -188,13 +188,14 @@ static void wait_for_each(const cpu_set_t *cores, const char *kind, int claims[]
     }
 }
 
-/* Every run waits for its cores in rising order, and holds no other core meanwhile. So two runs
- * never wait for each other. */
+/* Every run waits for its cores in rising order, and holds no other core and no GPU meanwhile. So
+ * two runs never wait for each other. */
 static void wait_for_team(const struct team *team)
 {
     cpu_set_t cores = team_as_set(team);
     int next_claims[CPU_SETSIZE], tries = 0;
     give_up(&core_claim);
+    give_up(&gpu_claim);
     wait_for_each(&cores, NEXT_ON_CORE, next_claims, &tries);
     wait_for_each(&cores, CORE, team_claims, &tries);
     for (int core = 0; core < CPU_SETSIZE; core++)

@@ -129,3 +129,10 @@ struct row *row_append(struct row **rows, const struct row *model)
     row->roofs = (struct roofs){NAN, NAN, NAN};
     return row;
 }
+
+bool row_may_decide_a_score(const struct run *run, const struct row *row)
+{
+    if (!row_is_from(row, "student"))
+        return row_is_yardstick(row);
+    return run->options.compare || run->options.grade_fastest || row_is_first(run->rows, row);
+}

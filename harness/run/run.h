@@ -388,6 +388,9 @@ struct run {
     int score_count;
 };
 
+/* Whether the row is a yardstick, or one of the student's that may be graded or ranked. */
+bool row_may_decide_a_score(const struct run *run, const struct row *row);
+
 /* How many cores the row runs on. */
 static inline int row_cores(const struct run *run, const struct row *row)
 {

@@ -84,6 +84,30 @@ static void test_rounds_of_one_call(void)
     EXPECT(review_and_clear(UNKNOWN) == EVIDENCE_ENOUGH && students_cpe == 300);
     add_rounds(4, 135, ALONE);
     EXPECT(review_and_clear(USUAL) == EVIDENCE_TOO_LITTLE && reached.cycles == 135);
+
+    /* One steady call does not speak for the crowded rounds around it. */
+    for (int lull = 0; lull < 4; lull++) {
+        add_rounds(8, 100, CROWDED);
+        add_rounds(1, 100, ALONE);
+    }
+    EXPECT(review_and_clear(USUAL) == EVIDENCE_TOO_LITTLE);
+}
+
+/* Two ways of reading the input, one of them 30% slower, with a call of each in a round. */
+static void test_two_rows_of_the_floor(double first_ticks, double second_ticks)
+{
+    struct row second = rows[FLOOR];
+    struct row *all[] = {&rows[STUDENT], &rows[EXPERT], &rows[FLOOR], &second};
+    floor_calls = 1;
+    for (int round = 0; round < 20; round++) {
+        second.by_worker.round = rounds;
+        EXPECT(fcyc_record(&second.by_worker, second_ticks, ALONE, ALONE));
+        add_rounds(1, first_ticks, ALONE);
+    }
+    struct quiet quiet = quiet_choose(all, ROWS + 1, 0);
+    EXPECT(quiet.quiet_rounds == 20 && quiet.best_pace.cycles == 100);
+    fcyc_free(&second.by_worker);
+    review_and_clear(USUAL);
 }
 
 int main(void)
@@ -152,10 +176,14 @@ int main(void)
     }
 
     test_rounds_of_one_call();
+    test_two_rows_of_the_floor(130, 100);
+    test_two_rows_of_the_floor(100, 130);
     expect_limit(0.9, false, 110);
     expect_limit(2.5, false, 125);
     expect_limit(50, false, 140);
     expect_limit(1.5, true, 140);
     expect_limit(50, true, 250);
+    rows[FLOOR].device = DEVICE_CUDA;
+    expect_limit(50, false, 110);
     return 0;
 }

@@ -279,5 +279,7 @@ int main(void)
     expect_long_calls(0, 2);
     /* The first two calls agree with each other, but both were slowed. */
     expect_long_calls(2.2, 3);
+    /* The same, though the floor is quick again in all but those two rounds. */
+    expect_long_calls(2.02, 3);
     return 0;
 }

@@ -22,6 +22,9 @@ $(UNIT)/late_cuda: $(filter-out $(BUILD)/driver.o $(MEASURE)/batch.o,$(call driv
 $(UNIT)/team: $(UNIT)/team.o $(addprefix $(BUILD)/harness/run/,team.o topology.o) $(SHARED)
 	$(link)
 
+$(UNIT)/gpu_then_team: $(UNIT)/gpu_then_team.o $(filter-out $(BUILD)/driver.o,$(DRIVER_OBJECTS))
+	$(link)
+
 $(UNIT)/transfer_check: $(UNIT)/transfer_check.o $(MEASURE)/transfer_check.o $(ROW) $(SHARED)
 	$(link)
 

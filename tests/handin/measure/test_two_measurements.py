@@ -14,8 +14,8 @@ from tests.support.classroom import RELEASED, version
 from tests.support.lab import run, succeed
 
 POLICY = "cuda = false\nseconds = 0.02\nremeasure = 1\n"
-NOISY, NOISY_AND_WRONG = "noisy", "noisy and wrong"
-RANGES = {NOISY: (0, 50, 100), NOISY_AND_WRONG: (0, 0, 0)}
+NOISY, NOISY_AND_WRONG, NOISY_AND_TIMED_OUT = "noisy", "noisy and wrong", "noisy and timed out"
+RANGES = {NOISY: (0, 50, 100), NOISY_AND_WRONG: (0, 0, 0), NOISY_AND_TIMED_OUT: (0, 0, 0)}
 
 
 class StandIn:
@@ -34,6 +34,9 @@ class StandIn:
         self.calls.append((student, cores[0], seconds))
         points, report = self.points[student].pop(0), copy.deepcopy(self.sample.report)
         report |= {"noisy": points in RANGES, "lab_hash": self.policy.lab.hash}
+        if points == NOISY_AND_TIMED_OUT:
+            own_row = next(entry for entry in report["entries"] if entry["source"] == "student")
+            own_row["status"] = "timeout"
         low, points, high = RANGES.get(points, [points] * 3)
         for name in ("COL", "ROWCOL"):
             report["scores"][name] |= {"points": points, "points_low": low, "points_high": high}
@@ -112,6 +115,11 @@ def test_noise_is_no_reason_to_measure_a_wrong_hand_in_again(course, stand_in):
     stand_in.reach_of = {0: 0}
     assert grade(course, stand_in, s101=[NOISY_AND_WRONG]) == (0, {"101": "0.0"})
     assert "noisy" not in (course.out / "grades.csv").read_text()
+
+
+def test_a_timeout_on_a_busy_machine_is_measured_again(course, stand_in):
+    stand_in.reach_of = {0: 0}
+    assert grade(course, stand_in, s101=[NOISY_AND_TIMED_OUT, 20, 20]) == (0, {"101": "20.0"})
 
 
 def test_a_noisy_result_that_lacks_a_score_has_a_limited_number_of_tries(course, stand_in):

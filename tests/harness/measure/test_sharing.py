@@ -113,6 +113,21 @@ def test_a_run_waits_for_a_gpu_that_is_in_use_and_for_no_other(lab, tmp_path):
             eventually((tmp_path / "second").exists)
 
 
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+def test_a_run_gives_up_the_gpu_before_it_waits_for_several_cores(lab):
+    """Otherwise a run that has one of those cores, and waits for the GPU, would block it."""
+    gpu = f"GPU-{os.getpid()}"
+    command = ["env", f"CUDA_VISIBLE_DEVICES={gpu}", lab.program("tests/unit/gpu_then_team")]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+    ) as unit:
+        assert unit.stdout.readline() == b"gpu\n"
+        assert is_claimed(f"gpu {gpu}")
+        unit.stdin.write(b"\n")
+        assert unit.stdout.readline() == b"team\n"
+        assert not is_claimed(f"gpu {gpu}")
+
+
 @pytest.mark.gpu
 def test_runs_take_turns_at_the_gpu(cuda_lab):
     succeed(cuda_lab.make())
