@@ -63,7 +63,7 @@ $(GPU_JOBS): private FOR_KIND = $(call for_vectors,none) \
 
 # A solution that uses one kind's own intrinsics is left out for the kinds that lack them.
 $(filter-out compile/$(VECTORS)/%,$(OWN_JOBS) $(CROSS_JOBS)): private OR_ELSE = \
-    2>/dev/null || echo 'The $(*F) does not compile for $(*D), so it is left out there.'
+    2>/dev/null || echo 'The $(*F) does not compile for $(*D), so students with such a processor go without it.'
 
 $(JOBS): compile/%: $(STAMPS)/settings.sh $(TABLE_PROGRAMS:%=$(BUILD)/%) $(HANDOUT)/lab
 	@$(build_worker) GOAL=handout FOLDER=$(BUILD)/kinds/$(*D) $(call files_of,$(*F)) \

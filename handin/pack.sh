@@ -101,7 +101,7 @@ if [ $code = 2 ]; then
     "$@" || code=$?
 fi
 [ $code = 0 ] || [ "${ANYWAY:-0}" != 0 ] ||
-    stop "the pack fails as shown above, and would in grading. To hand in all the same, add ANYWAY=1"
+    stop "your files fail as shown above, and would in grading. To hand in all the same, add ANYWAY=1"
 
 cp -f "$scratch/packed" "$name.tar.gz.new"
 mv -f "$name.tar.gz.new" "$name.tar.gz"

@@ -129,7 +129,7 @@ class Checker:
         if grader.layers["missing"]:
             yield Finding(f"it may fail where it is fully confined. {grader.layers['note']}")
         try:
-            grader.warm_up(*jobs.share_cores(grader, 1), runs=1)
+            grader.warm_up(jobs.share_cores(grader, 1)[0], runs=1)
         except TooFewCores as lack:
             yield Finding(str(lack), is_failure=True)
         except CannotGoOn as fault:

@@ -43,7 +43,10 @@ class CourseFile:
 def template(lab: Description, beside: Path) -> bytes:
     """The text of a new course file, with every key explained, to be saved in
     the folder `beside`."""
-    place = os.path.join(".", os.path.relpath(lab.place, beside)) if "/" in lab.place else lab.place
+    place = lab.place
+    if "/" in place:  # Without a slash, it would name a lab in labs/.
+        way = os.path.relpath(place, beside)
+        place = way if "/" in way else f"./{way}"
     return render("course.toml", lab=lab, place=place, defaults=Policy(lab))
 
 

@@ -86,7 +86,7 @@ def explain(status: str) -> str:
         ),
         "skipped": tr("The grading machine could not run all that counts. That is not a zero."),
         "compile_error": tr("The hand-in does not compile. The compiler's messages are below."),
-        "wrong": tr("A graded row, or the table, was judged wrong. The reason is below."),
+        "wrong": tr("A graded row or the table has a mistake, which is described below."),
         "crashed": tr("A graded row crashed."),
         "timeout": tr("A graded row ran out of time."),
         "no_row": tr("The table has no row for one of the scores that count."),

@@ -229,8 +229,8 @@ static void explain_slow_yardsticks(FILE *file, const struct run *run)
             tr("A slow starter or rung is timed only once, so its time is from an earlier run."));
     if (any_is_doubtful)
         style_paragraph(file, 0,
-                        tr("A slow starter or rung was timed on a busy machine. A run 10 minutes "
-                           "later will time it again."));
+                        tr("A slow starter or rung was timed on a busy machine. Runs that rest on "
+                           "that time are noisy too, until one 10 minutes later takes it again."));
 }
 
 void notes_print(FILE *file, const struct run *run)

@@ -53,7 +53,9 @@ void report_for_terminal(FILE *file, const struct run *run)
     team_print_warning(file, run);
     if (run->noisy)
         style_print(file, STYLE_YELLOW,
-                    tr("\nNoisy: the machine was too busy. Run again, or allow more --seconds.\n"));
+                    tr("\nNoisy: the machine was too busy. Run again, or sample for longer with "
+                       "ARGS=\"--seconds %g\".\n"),
+                    3 * run->options.seconds);
     if (!run->options.compare) {
         fputc('\n', file);
         last_run_print_changes(file, run);

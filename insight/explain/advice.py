@@ -8,6 +8,7 @@ from insight.common.language import tr
 from insight.common.tools import figure
 from insight.explain.addresses import follows_data, goes_in_order, longest_jump
 from insight.explain.cachegrind import Profile
+from insight.explain.flow import BRANCH
 from insight.explain.pipeline import Limit, Prediction
 from insight.explain.program import Instruction, Line
 
@@ -31,6 +32,15 @@ class InnerLoop:
     is_in_order: bool  # this and is_strided are both false if the code does not show which
     body: Sequence[Instruction]
 
+    @property
+    def has_vectors(self) -> bool:
+        return any(VECTOR.search(instruction.text) for instruction in self.body)
+
+    @property
+    def only_counts(self) -> bool:
+        """Whether its one branch just counts the steps, as in a vectorised loop."""
+        return self.has_vectors and sum(bool(BRANCH.match(i.text)) for i in self.body) == 1
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -52,10 +62,17 @@ class Evidence:
     def instructions_in(self, loop: InnerLoop) -> float:
         return sum(self.mine.per_element("Ir", line=line) for line in loop.lines)
 
+    def lines_with_choices(self) -> list[Line]:
+        """Leaves out the lines of loops that only count their steps. Cachegrind guesses the end of
+        such a loop wrongly every time, but a real processor learns it."""
+        counting = {line for loop in self.loops if loop.only_counts for line in loop.lines}
+        choosing = {line for loop in self.loops if not loop.only_counts for line in loop.lines}
+        return sorted(self.mine.lines.keys() - (counting - choosing))
+
     def guesses_matter(self) -> bool:
         """Cachegrind's predictor is far simpler than a real one. So we believe it only if its wrong
         guesses would explain a fair part of the measured time, and not much more than all of it."""
-        cycles = self.mine.wrong_guesses() * WRONG_GUESS_CYCLES
+        cycles = sum(map(self.mine.wrong_guesses, self.lines_with_choices())) * WRONG_GUESS_CYCLES
         return 0.25 * self.cpe < cycles <= MOST_EXPLAINED * self.cpe
 
     def busiest_loop(self) -> InnerLoop | None:
@@ -157,7 +174,7 @@ def extra_passes(evidence: Evidence, expert: Profile) -> Iterator[str]:
 def unpredictable_branch(evidence: Evidence, expert: Profile) -> Iterator[str]:
     mine = evidence.mine
     if evidence.guesses_matter() and mine.wrong_guesses() >= CLEARLY_MORE * expert.wrong_guesses():
-        line = max(sorted(mine.lines), key=mine.wrong_guesses)
+        line = max(evidence.lines_with_choices(), key=mine.wrong_guesses)
         place = evidence.place_of(line)
         yield tr(
             f"{place}: a branch here is mispredicted {figure(mine.wrong_guesses(line))} times per "
@@ -176,7 +193,7 @@ def fewer_instructions(evidence: Evidence) -> str:
 
 def use_vectors(evidence: Evidence) -> list[str]:
     loop = evidence.busiest_loop()
-    if not evidence.may_use_vectors or (loop and any(VECTOR.search(i.text) for i in loop.body)):
+    if not evidence.may_use_vectors or (loop and loop.has_vectors):
         return []
     return [tr("Vectors would do several elements with one instruction.")]
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from insight.explain.program import Instruction
 
 CALL = re.compile(r"call|bl\b")  # x86-64 or aarch64
+BRANCH = re.compile(r"j(?!mp)[a-z]+\s|b\.[a-z]+\s|[ct]bn?z\s")
 NO_WAY_ON = re.compile(r"(jmp|ret)q?\b|br?\s")
 Graph = dict[int, list[int]]  # for each instruction's address, the addresses that may run next
 
@@ -65,3 +66,16 @@ def inner_loops(code: Sequence[Instruction]) -> list[list[Instruction]]:
                 waiting += before[address]
     inner = [body for _, body in sorted(bodies.items()) if len(body & bodies.keys()) == 1]
     return [[instruction for instruction in code if instruction.address in body] for body in inner]
+
+
+def calls_a_loop(body: Sequence[Instruction], code: Sequence[Instruction]) -> bool:
+    """Whether this loop calls a function in `code` that has a loop of its own. It is then an outer
+    loop, though it holds no other."""
+    graph = graph_of(code)
+    waiting = [i.target for i in body if CALL.match(i.text) and i.target in graph]
+    called: Graph = {}
+    while waiting:
+        if (address := waiting.pop()) not in called:
+            called[address] = graph[address]
+            waiting += graph[address]
+    return any(search(called))

@@ -11,7 +11,7 @@ from pathlib import Path
 from insight.common.language import later
 from insight.common.tools import Unavailable, attempt, output_of
 from insight.explain.addresses import longest_jump, moves_every_store
-from insight.explain.flow import CALL, inner_loops
+from insight.explain.flow import BRANCH, CALL, calls_a_loop, inner_loops
 from insight.explain.program import Instruction, Line
 
 BY_HAND = later("already works on vectors, by your own hand")
@@ -26,8 +26,7 @@ OPAQUE = NOT + later(
 SCATTERED = NOT + later("the compiler does not see its cells as neighbours in one array")
 NO_REASON = NOT + later("the compiler gives no plain reason")
 PACKED = later("is vectorised, by packing its statements together")
-BRANCH = re.compile(r"j(?!mp)[a-z]+\s|b\.[a-z]+\s|[ct]bn?z\s")
-VECTOR_ADD = re.compile(r"v?(padd[bwdq]|addp[sd])\b|f?add\s+v\d")
+VECTOR_ADD = re.compile(r"v?(padd[bwdq]|addp[sd]|fn?m(add|sub)\d+p[sd])\b|(f?add|f?ml[as])\s+v\d")
 
 # The first pattern that matches the compiler's report on a loop gives the reason. We never show the
 # compiler's own words, because they name its temporary variables and passes.
@@ -251,7 +250,7 @@ def as_compiled(loops: Sequence[Loop], code: Sequence[Instruction]) -> Iterator[
     compiled = {line for instruction in code for line in instruction.lines}
     bodies: dict[Line, list[list[Instruction]]] = {}
     for body in inner_loops(code):
-        if line := own_line(body, reported, compiled):
+        if (line := own_line(body, reported, compiled)) and not calls_a_loop(body, code):
             bodies.setdefault(line, []).append(body)
     for loop in loops:
         if not loop.verdict.startswith(NOT):

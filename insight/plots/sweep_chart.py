@@ -108,9 +108,9 @@ def plots(sweep: Sweep) -> list[Plot]:
         rivals = [s for race in sweep.races().values() for s in race if s.row.problem == problem]
         own = [s for s in rivals if s.row.source == "student"][:MOST_OWN_LINES]
         lines = own + [s for s in rivals if s.row.source != "student"]
-        caption = tr(
-            f"{problem}. At a dotted line the data outgrows that cache. Rings mark conflict misses."
-        )
+        caption = tr(f"{problem}. At a dotted line the data outgrows that cache.")
+        if any(findings.conflicts(sweep, series) for series in lines):
+            caption += tr(" Rings mark conflict misses.")
         keys = len(lines) + sum(bool(series.failures and series.timings) for series in lines)
         if lines[0].cases:
             caption += tr(" A solid line is the mean of the cases.")

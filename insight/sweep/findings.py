@@ -119,7 +119,11 @@ def of_series(sweep: Sweep, series: Series) -> Iterator[str]:
         what = works if 0 < len(series.timings) < len(failed) else what
         yield tr(f"{what}; a sweep changes no score")
     if fit := series.fit:
-        fixed = tr(f"a fixed cost of {figure(fit.fixed)}") if fit.fixed > 0 else tr("no fixed cost")
+        fixed = (
+            tr(f"a fixed cost of {figure(fit.fixed)} cycles")
+            if fit.fixed > 0
+            else tr("no fixed cost")
+        )
         yield tr(f"takes {figure(fit.cpe)} cycles an element, with {fixed}, up to N = {fit.up_to}")
     if series.row.device == "cpu" and (steps := list(cliffs(sweep, series))):
         yield tr("slows ") + tr(", and ").join(steps)

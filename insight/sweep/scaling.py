@@ -1,11 +1,12 @@
 """The part of a sweep that shows each row's speed-up against the number of cores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 
 from insight.common.language import tr
 from insight.common.tools import figure
-from insight.results.runs import Json, Row, rate
+from insight.results.lab import Lab
+from insight.results.runs import Entry, Json, Row, rate
 
 WELL_SCALED = 0.8  # a speed-up of this much for each core is good enough
 
@@ -38,6 +39,24 @@ def counts_up_to(most: int) -> list[int]:
     """1, 2, 3, 4, 6, 8, 12 and so on, and `most` itself."""
     steps = {factor << bits for factor in (1, 3) for bits in range(most.bit_length())}
     return sorted({most, *(count for count in steps if count < most)})
+
+
+def sizes_to_try(lab: Lab, problem: str) -> Iterator[int]:
+    """The problem's largest timed size, half of that, and so on as far as the lab allows."""
+    n = lab.with_threads[problem]
+    yield n
+    while (n := n // 2 // lab.size_unit * lab.size_unit) and problem in lab.work_at(n):
+        yield n
+
+
+def from_entries(by_cores: Mapping[int, Sequence[Entry]], n: int) -> list[Scaling]:
+    """Leaves out a row that lacks a time on one core, or has no other."""
+    found: dict[str, Scaling] = {}
+    for cores, entries in by_cores.items():
+        for entry in entries:
+            if entry.timing and not entry.timing.is_bound:
+                found.setdefault(entry.name, Scaling(entry.row, n)).ns[cores] = entry.timing.ns
+    return [each for each in found.values() if 1 in each.ns and len(each.ns) > 1]
 
 
 def by_problem(scalings: Sequence[Scaling]) -> list[list[Scaling]]:

@@ -141,19 +141,29 @@ def measure(
     return sweep
 
 
+def time_on_cores(driver: Path, problem: str, cores: int, options: Sequence[str]) -> list[Entry]:
+    """Returns the problem's rows and its expert, each as the mean of its cases."""
+    settings = "--only", problem, "--seconds", SECONDS_A_COUNT, *options, "--use-cores", str(cores)
+    entries = Run.from_json(drive(driver, *settings)).entries
+    wanted = [e for e in entries if e.row.problem == problem and e.row.source != "floor"]
+    return [mean_of(cases) for cases in by_row(wanted)]
+
+
 def measure_scaling(make: str, lab: Lab, problem: str, options: Sequence[str]) -> list[Scaling]:
-    """Times the problem's rows and its expert on each count of cores, at its largest timed size."""
-    n, found = lab.with_threads[problem], dict[str, Scaling]()
-    driver, _ = prepare(make, lab, n)
+    """Times the problem's rows and its expert on each count of cores, at its largest timed size.
+    That size is halved as long as the driver stops a row on one core for being slow."""
     counts = scaling.counts_up_to(lab.count_cores(options))
-    for cores in counts:
+    for n in scaling.sizes_to_try(lab, problem):
+        show_progress(tr(f"{problem} on {1:d} of {counts[-1]:d} cores"))
+        driver, _ = prepare(make, lab, n)
+        alone = time_on_cores(driver, problem, 1, options)
+        if not any(entry.timing and entry.timing.is_bound for entry in alone):
+            break
+    entries = {1: alone}
+    for cores in counts[1:]:
         show_progress(tr(f"{problem} on {cores:d} of {counts[-1]:d} cores"))
-        settings = "--only", problem, "--seconds", SECONDS_A_COUNT, *options
-        entries = Run.from_json(drive(driver, *settings, "--use-cores", str(cores))).entries
-        for entry in map(mean_of, by_row([e for e in entries if e.row.problem == problem])):
-            if entry.timing and not entry.timing.is_bound and entry.row.source != "floor":
-                found.setdefault(entry.name, Scaling(entry.row, n)).ns[cores] = entry.timing.ns
-    return [each for each in found.values() if 1 in each.ns and len(each.ns) > 1]
+        entries[cores] = time_on_cores(driver, problem, cores, options)
+    return scaling.from_entries(entries, n)
 
 
 def fit(

@@ -1,13 +1,15 @@
 """What sweep and explain make of a row's times on several cores."""
 
 import json
+from dataclasses import asdict
+from types import SimpleNamespace
 
 import pytest
 
 from insight.explain.threads import UseOfCores, causes
 from insight.plots import scaling_chart
-from insight.results.runs import Row
-from insight.sweep import scaling
+from insight.results.runs import Entry, Row
+from insight.sweep import scaling, sweeping
 from insight.sweep.scaling import Scaling
 
 EXPERT = UseOfCores(8, speedup=7.5, busy=7.8, work=1.04)
@@ -38,6 +40,25 @@ def test_idle_cores_are_told_from_slow_ones(busy, work, expert, is_noisy, said):
 def test_the_counts_of_a_sweep():
     assert scaling.counts_up_to(1) == [1]
     assert scaling.counts_up_to(14) == [1, 2, 3, 4, 6, 8, 12, 14]
+
+
+def test_a_row_that_is_too_slow_on_one_core_is_scaled_at_a_smaller_size(monkeypatch):
+    def time_on_cores(n, problem, cores, options):
+        ns = n * 1e6 / cores
+        timing = {"status": "ok", "cpe": 1, "cpe_low": 1, "cpe_high": 1, "ns": ns}
+        stopped = {"timed": "stopped", "cpe_high": None} if ns > 1e9 else {}
+        return [Entry.from_json(asdict(ROW) | timing | stopped | {"elements": n}, n)]
+
+    monkeypatch.setattr(sweeping, "prepare", lambda make, lab, n: (n, ""))
+    monkeypatch.setattr(sweeping, "time_on_cores", time_on_cores)
+    lab = SimpleNamespace(
+        with_threads={"MIX_CORES": 3000},
+        size_unit=32,
+        work_at=lambda n: {"MIX_CORES": None},
+        count_cores=lambda options: 2,
+    )
+    (found,) = sweeping.measure_scaling("make", lab, "MIX_CORES", [])
+    assert (found.n, found.speedups) == (736, {1: 1, 2: 2})
 
 
 def test_amdahls_law_finds_the_serial_share():

@@ -84,6 +84,45 @@ def test_a_branch_in_a_library_is_blamed_on_the_lines_that_use_it(worst, place):
     assert said.startswith(f"{place}: ")
 
 
+@pytest.mark.parametrize(
+    ("step", "is_blamed"), [("vpminsd (%rax),%ymm0,%ymm1", False), ("cmp    (%rax),%rdx", True)]
+)
+def test_the_end_of_a_loop_is_blamed_only_if_it_may_depend_on_the_data(step, is_blamed):
+    line = Line.at("a.c", 1)
+    code = [Instruction(1, step, 0, (line,)), Instruction(2, "jne    1", 1, (line,))]
+    mine = cachegrind.Profile(1)
+    mine.lines[line].update(Bcm=cachegrind.CALLS)
+    evidence = advice.Evidence(mine, None, [advice.inner_loop(code, {line})], 1 / 16, 20, 2)
+    assert bool(list(advice.unpredictable_branch(evidence, cachegrind.Profile(1)))) == is_blamed
+
+
+@pytest.mark.parametrize(
+    ("step", "is_packed"),
+    [
+        ("vfmadd231pd %zmm1,%zmm2,%zmm3", True),
+        ("fmla   v0.2d, v1.2d, v2.2d", True),
+        ("vfmadd231sd %xmm1,%xmm2,%xmm3", False),
+    ],
+)
+def test_a_loop_of_vector_multiply_adds_counts_as_vectorised(step, is_packed):
+    assert (loops.verdict_on([body(step)], loops.NO_REASON) == loops.PACKED) == is_packed
+
+
+@pytest.mark.parametrize(("in_callee", "reported"), [("jne    50", []), ("nop", [loops.CALLS])])
+def test_a_loop_around_a_function_with_a_loop_is_no_inner_loop(in_callee, reported):
+    outer, inner = Line.at("a.c", 9), Line.at("a.c", 2)
+    code = [
+        Instruction(1, "call   50", 50, (outer,)),
+        Instruction(2, "jne    1", 1, (outer,)),
+        Instruction(3, "ret", 0, (outer,)),
+        Instruction(50, "dec    %rax", 0, (inner,)),
+        Instruction(51, in_callee, 50 if "j" in in_callee else 0, (inner,)),
+        Instruction(52, "ret", 0, (inner,)),
+    ]
+    found = loops.as_compiled([loops.Loop(outer, loops.CALLS)], code)
+    assert [loop.verdict for loop in found] == reported
+
+
 @pytest.mark.parametrize(("cell", "is_blamed"), [("(%rsi)", True), ("0x6(%rax)", False)])
 def test_one_cell_is_blamed_only_if_a_store_stays_there(cell, is_blamed):
     code = body(f"mov    %edx,{cell}", "add    $0x8,%rax")
