@@ -2,6 +2,7 @@
  *
  * Programs on other cores compete with the rows for cache and memory bandwidth. The floor does
  * nothing but use those, so it is the first to slow down. */
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -70,6 +71,14 @@ static struct window around(const struct fcyc_series *pool, size_t begin, unsign
     return window;
 }
 
+/* How many rounds away the nearest sample outside the window is. There must be one. */
+static unsigned next_reach(const struct fcyc_series *pool, struct window window, unsigned round)
+{
+    unsigned before = window.first > 0 ? round - pool->samples[window.first - 1].round : UINT_MAX;
+    unsigned after = window.end < pool->count ? pool->samples[window.end].round - round : UINT_MAX;
+    return before < after ? before : after;
+}
+
 /* We take the median call, not the best. If the input only just fits in a cache, one way of reading
  * it is now and then a third faster. Every other round would then look slow. If fewer than a third
  * of the calls are steady, they are too few to speak for the rest. */
@@ -99,8 +108,8 @@ struct pace *pace_of_rounds(struct row *const rows[], size_t count, unsigned rou
         while (begin < pool.count && pool.samples[begin].round < round)
             begin++;
         struct window window = around(&pool, begin, round, 0);
-        for (unsigned reach = 1; window.end - window.first < wanted; reach++)
-            window = around(&pool, begin, round, reach);
+        while (window.end - window.first < wanted)
+            window = around(&pool, begin, round, next_reach(&pool, window, round));
         paces[round] = median_of_steady(&pool, window);
     }
     fcyc_free(&pool);

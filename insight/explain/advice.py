@@ -21,7 +21,8 @@ WRONG_GUESS_CYCLES = 15  # about what a mispredicted branch costs
 SHORT_LOOP = 10  # with so few instructions in a step, counting and jumping are a large share
 # The model's time for the busiest loop must be within these shares of the row's measured time.
 LEAST_EXPLAINED, MOST_EXPLAINED = 0.6, 2.0
-VECTOR = re.compile(r"%[yz]mm|^v?p[a-z]+ .*%xmm|^v?(add|mul|fmadd\d*)p[sd]|\bv\d+\.")
+VECTOR = re.compile(r"%[yz]mm|^v?p(?!xor)[a-z]+ .*%xmm|^v?(add|mul|fmadd\d*)p[sd]|\bv\d+\.")
+TEST_OF_VECTOR = re.compile(r"^(v?ptest|k(or)?test|v?p?movmsk|[su]m(in|ax)v)")
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,14 @@ class InnerLoop:
         return any(VECTOR.search(instruction.text) for instruction in self.body)
 
     @property
+    def branches(self) -> int:
+        return sum(bool(BRANCH.match(instruction.text)) for instruction in self.body)
+
+    @property
     def only_counts(self) -> bool:
-        """Whether its one branch just counts the steps, as in a vectorised loop."""
-        return self.has_vectors and sum(bool(BRANCH.match(i.text)) for i in self.body) == 1
+        """Whether its one branch just counts the steps, as in most vectorised loops."""
+        tests_data = any(TEST_OF_VECTOR.search(instruction.text) for instruction in self.body)
+        return self.has_vectors and self.branches == 1 and not tests_data
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,7 @@ class Evidence:
         """Leaves out the lines of loops that only count their steps. Cachegrind guesses the end of
         such a loop wrongly every time, but a real processor learns it."""
         counting = {line for loop in self.loops if loop.only_counts for line in loop.lines}
-        choosing = {line for loop in self.loops if not loop.only_counts for line in loop.lines}
+        choosing = {line for loop in self.loops if loop.branches > 1 for line in loop.lines}
         return sorted(self.mine.lines.keys() - (counting - choosing))
 
     def guesses_matter(self) -> bool:

@@ -9,6 +9,7 @@ from insight.results.lab import Lab
 from insight.results.runs import Entry, Json, Row, rate
 
 WELL_SCALED = 0.8  # a speed-up of this much for each core is good enough
+MOST_HALVINGS = 4  # a much smaller size would mostly show the cost of starting threads
 
 
 @dataclass
@@ -42,11 +43,13 @@ def counts_up_to(most: int) -> list[int]:
 
 
 def sizes_to_try(lab: Lab, problem: str) -> Iterator[int]:
-    """The problem's largest timed size, half of that, and so on as far as the lab allows."""
-    n = lab.with_threads[problem]
-    yield n
-    while (n := n // 2 // lab.size_unit * lab.size_unit) and problem in lab.work_at(n):
-        yield n
+    """The problem's largest timed size, half of that, and so on, if the lab allows them."""
+    largest = lab.with_threads[problem]
+    yield largest
+    for halvings in range(1, MOST_HALVINGS + 1):
+        n = (largest >> halvings) // lab.size_unit * lab.size_unit
+        if n and problem in lab.work_at(n):
+            yield n
 
 
 def from_entries(by_cores: Mapping[int, Sequence[Entry]], n: int) -> list[Scaling]:

@@ -141,28 +141,32 @@ def measure(
     return sweep
 
 
-def time_on_cores(driver: Path, problem: str, cores: int, options: Sequence[str]) -> list[Entry]:
+def time_on_cores(
+    make: str, lab: Lab, problem: str, n: int, cores: int, options: Sequence[str]
+) -> list[Entry]:
     """Returns the problem's rows and its expert, each as the mean of its cases."""
+    show_progress(tr(f"{problem} on {cores:d} of {lab.count_cores(options):d} cores"))
+    driver, _ = prepare(make, lab, n)
     settings = "--only", problem, "--seconds", SECONDS_A_COUNT, *options, "--use-cores", str(cores)
     entries = Run.from_json(drive(driver, *settings)).entries
-    wanted = [e for e in entries if e.row.problem == problem and e.row.source != "floor"]
-    return [mean_of(cases) for cases in by_row(wanted)]
+    wanted = [e for e in entries if (e.row.problem, e.n) == (problem, n)]
+    return [mean_of(cases) for cases in by_row(wanted) if cases[0].row.source != "floor"]
 
 
 def measure_scaling(make: str, lab: Lab, problem: str, options: Sequence[str]) -> list[Scaling]:
-    """Times the problem's rows and its expert on each count of cores, at its largest timed size.
-    That size is halved as long as the driver stops a row on one core for being slow."""
-    counts = scaling.counts_up_to(lab.count_cores(options))
+    """Times the problem's rows and its expert on each count of cores. Of the sizes to try, it takes
+    the largest at which the driver stops fewest rows on one core for being slow."""
+    alone: dict[int, list[Entry]] = {}
+    stopped: dict[int, int] = {}
     for n in scaling.sizes_to_try(lab, problem):
-        show_progress(tr(f"{problem} on {1:d} of {counts[-1]:d} cores"))
-        driver, _ = prepare(make, lab, n)
-        alone = time_on_cores(driver, problem, 1, options)
-        if not any(entry.timing and entry.timing.is_bound for entry in alone):
+        alone[n] = time_on_cores(make, lab, problem, n, 1, options)
+        stopped[n] = sum(entry.timing.is_bound for entry in alone[n] if entry.timing)
+        if not stopped[n]:
             break
-    entries = {1: alone}
-    for cores in counts[1:]:
-        show_progress(tr(f"{problem} on {cores:d} of {counts[-1]:d} cores"))
-        entries[cores] = time_on_cores(driver, problem, cores, options)
+    n = min(stopped, key=stopped.__getitem__)
+    entries = {1: alone[n]}
+    for cores in scaling.counts_up_to(lab.count_cores(options))[1:]:
+        entries[cores] = time_on_cores(make, lab, problem, n, cores, options)
     return scaling.from_entries(entries, n)
 
 

@@ -42,14 +42,20 @@ def test_the_counts_of_a_sweep():
     assert scaling.counts_up_to(14) == [1, 2, 3, 4, 6, 8, 12, 14]
 
 
-def test_a_row_that_is_too_slow_on_one_core_is_scaled_at_a_smaller_size(monkeypatch):
-    def time_on_cores(n, problem, cores, options):
-        ns = n * 1e6 / cores
-        timing = {"status": "ok", "cpe": 1, "cpe_low": 1, "cpe_high": 1, "ns": ns}
+@pytest.mark.parametrize(
+    ("ns_of_other_row", "n", "rows"),
+    [(lambda n: n * 1e6, 736, 2), (lambda n: 2e9, 3000, 1)],
+    ids=["slow at large sizes", "slow at every size"],
+)
+def test_cores_are_swept_at_a_size_that_suits_most_rows(monkeypatch, ns_of_other_row, n, rows):
+    def entry(index, size, ns):
+        timing = {"status": "ok", "cpe": 1, "cpe_low": 1, "cpe_high": 1, "ns": ns, "elements": size}
         stopped = {"timed": "stopped", "cpe_high": None} if ns > 1e9 else {}
-        return [Entry.from_json(asdict(ROW) | timing | stopped | {"elements": n}, n)]
+        return Entry.from_json(asdict(ROW) | {"index": index} | timing | stopped, size)
 
-    monkeypatch.setattr(sweeping, "prepare", lambda make, lab, n: (n, ""))
+    def time_on_cores(make, lab, problem, size, cores, options):
+        return [entry(0, size, size / cores), entry(1, size, ns_of_other_row(size) / cores)]
+
     monkeypatch.setattr(sweeping, "time_on_cores", time_on_cores)
     lab = SimpleNamespace(
         with_threads={"MIX_CORES": 3000},
@@ -57,8 +63,8 @@ def test_a_row_that_is_too_slow_on_one_core_is_scaled_at_a_smaller_size(monkeypa
         work_at=lambda n: {"MIX_CORES": None},
         count_cores=lambda options: 2,
     )
-    (found,) = sweeping.measure_scaling("make", lab, "MIX_CORES", [])
-    assert (found.n, found.speedups) == (736, {1: 1, 2: 2})
+    found = sweeping.measure_scaling("make", lab, "MIX_CORES", [])
+    assert [(each.n, each.speedups) for each in found] == [(n, {1: 1, 2: 2})] * rows
 
 
 def test_amdahls_law_finds_the_serial_share():

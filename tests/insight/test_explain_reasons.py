@@ -85,14 +85,23 @@ def test_a_branch_in_a_library_is_blamed_on_the_lines_that_use_it(worst, place):
 
 
 @pytest.mark.parametrize(
-    ("step", "is_blamed"), [("vpminsd (%rax),%ymm0,%ymm1", False), ("cmp    (%rax),%rdx", True)]
+    ("steps", "is_blamed"),
+    [
+        (["vpminsd (%rax),%ymm0,%ymm1"], False),
+        (["vpminsd (%rax),%ymm0,%ymm1", "add    (%rax),%edx"], False),
+        (["cmp    (%rax),%rdx"], True),
+        (["vptest %ymm0,%ymm0"], True),
+        (["pxor   %xmm0,%xmm0"], True),
+    ],
+    ids=["vectors", "vectors and their leftovers", "a search", "a search by vectors", "scalars"],
 )
-def test_the_end_of_a_loop_is_blamed_only_if_it_may_depend_on_the_data(step, is_blamed):
+def test_the_end_of_a_loop_is_blamed_only_if_it_may_depend_on_the_data(steps, is_blamed):
     line = Line.at("a.c", 1)
-    code = [Instruction(1, step, 0, (line,)), Instruction(2, "jne    1", 1, (line,))]
+    end = Instruction(2, "jne    1", 1, (line,))
+    found = [advice.inner_loop([Instruction(1, step, 0, (line,)), end], {line}) for step in steps]
     mine = cachegrind.Profile(1)
     mine.lines[line].update(Bcm=cachegrind.CALLS)
-    evidence = advice.Evidence(mine, None, [advice.inner_loop(code, {line})], 1 / 16, 20, 2)
+    evidence = advice.Evidence(mine, None, found, 1 / 16, 20, 2)
     assert bool(list(advice.unpredictable_branch(evidence, cachegrind.Profile(1)))) == is_blamed
 
 

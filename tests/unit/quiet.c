@@ -69,6 +69,17 @@ static void expect_limit(double ratio, bool threads, double limit)
     EXPECT(!is_too_slow(limit - 1) && is_too_slow(limit + 1));
 }
 
+static void test_limits(void)
+{
+    expect_limit(0.9, false, 110);
+    expect_limit(2.5, false, 125);
+    expect_limit(50, false, 140);
+    expect_limit(1.5, true, 140);
+    expect_limit(50, true, 250);
+    rows[FLOOR].device = DEVICE_CUDA;
+    expect_limit(50, false, 110);
+}
+
 /* A large problem has one call of the floor in a round. */
 static void test_rounds_of_one_call(void)
 {
@@ -84,6 +95,12 @@ static void test_rounds_of_one_call(void)
     EXPECT(review_and_clear(UNKNOWN) == EVIDENCE_ENOUGH && students_cpe == 300);
     add_rounds(4, 135, ALONE);
     EXPECT(review_and_clear(USUAL) == EVIDENCE_TOO_LITTLE && reached.cycles == 135);
+
+    /* The floor may have no calls for very many rounds, as in a damaged file of samples. */
+    add_rounds(5, 100, ALONE);
+    rounds = 200000;
+    add_rounds(5, 100, ALONE);
+    EXPECT(review_and_clear(USUAL) != EVIDENCE_TOO_LITTLE && reached.cycles == 100);
 
     /* One steady call does not speak for the crowded rounds around it. */
     for (int lull = 0; lull < 4; lull++) {
@@ -178,12 +195,6 @@ int main(void)
     test_rounds_of_one_call();
     test_two_rows_of_the_floor(130, 100);
     test_two_rows_of_the_floor(100, 130);
-    expect_limit(0.9, false, 110);
-    expect_limit(2.5, false, 125);
-    expect_limit(50, false, 140);
-    expect_limit(1.5, true, 140);
-    expect_limit(50, true, 250);
-    rows[FLOOR].device = DEVICE_CUDA;
-    expect_limit(50, false, 110);
+    test_limits();
     return 0;
 }
