@@ -50,6 +50,14 @@ def edit_report(command, **changes):
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
+def set_noise(command, is_noisy):
+    """Noise counts only if it could move the points, so a noisy report also gets a range."""
+    scores = json.loads(command[command.index("--json") + 1].read_text())["scores"]
+    if is_noisy:
+        scores["COL"]["points_low"] -= 1
+    edit_report(command, noisy=is_noisy, scores=scores)
+
+
 def test_a_class_from_canvas_to_the_upload(course):
     export = (
         "Student,ID,SIS User ID,SIS Login ID,Section,rowcol lab (9)\r\n"
@@ -172,7 +180,7 @@ def test_noise_is_measured_again_and_a_fault_is_never_a_zero(course, monkeypatch
             raise commands.Fault("the disk is full")
         output = commands.run(*command, **options)
         if name:
-            edit_report(command, noisy=order.count(name) <= noisy_runs[name])
+            set_noise(command, order.count(name) <= noisy_runs[name])
         return output
 
     monkeypatch.setattr(built_lab, "run", meddle)
