@@ -116,7 +116,7 @@ def group_of(item):
     if item.get_closest_marker("gpu") or names & {"cuda_lab", "cuda_prefix"}:
         return "cuda"
     # A run that waits for all the cores keeps later runs off them, which test_sharing would see.
-    if item.path.stem in ("test_sharing", "test_teams", "test_matmul", "test_sort"):
+    if item.path.stem in ("test_sharing", "test_teams", "test_slurm", "test_matmul", "test_sort"):
         return "all_cores"
     return "sanitized" if "sanitized" in names else item.path.stem.removeprefix("test_")
 
