@@ -96,7 +96,9 @@ static struct row *add_row_of(struct run *run, char *const cells[])
     for (enum timed timed = 0; cells[FIELD_TIMED] && timed < TIMED_WAYS; timed++)
         if (strcmp(cells[FIELD_TIMED], timed_name(timed)) == 0)
             model.timed = timed;
-    model.is_ungraded &= row_is_from(&model, "student");
+    /* A run without scores marks no row as graded, so there the column tells us nothing. */
+    bool has_scores = !run->options.unscored && !run->options.only_case;
+    model.is_ungraded &= has_scores && row_is_from(&model, "student");
     model.place = model.index + MAX_ROWS * model.problem->type;
     snprintf(model.description, sizeof model.description, "%s",
              model.table->rung ? model.table->rung->name : model.table->source);

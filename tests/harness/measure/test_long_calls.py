@@ -1,5 +1,6 @@
 """Rows and yardsticks whose calls are long. See tests/data/labs/long."""
 
+import csv
 import os
 import platform
 import shutil
@@ -93,6 +94,18 @@ def test_a_replay_knows_the_bounds(built, first_run):
     replayed = built.drive("--replay", built.folder / "samples.csv")
     assert how_timed(replayed) == how_timed(first_run[0])
     assert replayed.points() == pytest.approx(first_run[0].points(), abs=0.11)
+
+
+@pytest.mark.parametrize("steady", [0, 1])
+def test_a_replay_without_scores_knows_if_a_long_call_was_disturbed(built, first_run, steady):
+    with (built.folder / "samples.csv").open() as file:
+        sample = next(each for each in csv.DictReader(file) if each["source"] == "student")
+    long_call = sample | {"cycles": 3e9, "ns": 1e9, "judge_ns": 1e9, "steady": steady, "graded": 0}
+    with (path := built.folder / "unscored.csv").open("w") as file:
+        writer = csv.DictWriter(file, long_call)
+        writer.writeheader()
+        writer.writerow(long_call)
+    assert built.drive("--replay", path, "--unscored").json["noisy"] == (not steady)
 
 
 def test_a_bound_is_remembered_but_only_for_the_same_conditions(lab, first_run):
