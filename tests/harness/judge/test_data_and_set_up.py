@@ -20,6 +20,7 @@ from tests.support.lab import ENVIRONMENT, FEW_TABLES, HANDINS, ROOT, Lab, needs
 
 SET_UPS = HANDINS / "set_ups.c"
 CASES = ["made", "squares"]
+LIMITS = {"PREPARE_SECONDS": 1, "PREPARE_MIB": 64}
 
 
 @pytest.fixture(scope="module")
@@ -30,8 +31,7 @@ def lookup(lab, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def report(lookup):
-    limits = {"PREPARE_SECONDS": 1, "PREPARE_MIB": 64}
-    return lookup.judge(SET_UPS, "--memory", 16, **limits)
+    return lookup.judge(SET_UPS, "--memory", 16, **LIMITS)
 
 
 @pytest.fixture
@@ -74,6 +74,11 @@ def test_the_set_up_is_timed_apart_from_the_calls(report):
     for entry in entries(report, "slow"):
         assert entry["prepare_ns"] >= 120e6 > entry["ns"]
     assert [entry["prepare_ns"] for entry in entries(report, "no set-up")] == [None, None]
+
+
+def test_the_report_shows_how_long_a_set_up_took(lookup):
+    """With all the rows, their measured speeds would decide where that line is wrapped."""
+    report = lookup.judge(SET_UPS, "--row", 3, **LIMITS)
     assert re.search(r"set-up.*row 3 [\d.]+ m?s", report.text, re.DOTALL)
 
 
