@@ -103,10 +103,13 @@ bool long_calls_summarize(const struct run *run, struct row *row);
  * none. */
 const struct row *pace_floor(struct row *const rows[], size_t count);
 
-/* The pace of each round. Where the floor made fewer than `fewest_calls` in a round, those of the
- * rounds around it count too. The caller frees the list. */
-struct pace *pace_of_rounds(struct row *const rows[], size_t count, unsigned round_count,
-                            size_t fewest_calls);
+struct round_pace {
+    struct pace own;    /* from the floor's calls in this round alone */
+    struct pace nearby; /* also from the rounds around it, if it has fewer than CALLS_FOR_A_PACE */
+};
+
+/* The pace of each round. The caller frees the list. */
+struct round_pace *pace_of_rounds(struct row *const rows[], size_t count, unsigned round_count);
 
 /* The slowest pace of a quiet round, as a multiple of the best. */
 double pace_limit(struct row *const rows[], size_t count);

@@ -39,7 +39,7 @@ static int by_cycles_of_pace(const void *left, const void *right)
 static struct fcyc_series pool_floors(struct row *const rows[], size_t count)
 {
     const struct row *floor = pace_floor(rows, count);
-    struct fcyc_series pool = {0};
+    struct fcyc_series pool = {.samples = allocate(1, sizeof *pool.samples)};
     for (size_t i = 0; i < count; i++) {
         const struct fcyc_series *series = &rows[i]->by_worker;
         if (!shows_pace(rows[i]) || rows[i]->problem != floor->problem || !series->count)
@@ -48,8 +48,7 @@ static struct fcyc_series pool_floors(struct row *const rows[], size_t count)
         for (size_t j = 0; j < series->count; j++)
             pool.samples[pool.count++] = series->samples[j];
     }
-    if (pool.count)
-        qsort(pool.samples, pool.count, sizeof *pool.samples, by_round);
+    qsort(pool.samples, pool.count, sizeof *pool.samples, by_round);
     return pool;
 }
 
@@ -98,19 +97,19 @@ static struct pace median_of_steady(const struct fcyc_series *pool, struct windo
 
 /* The window grows by whole rounds. The floor's rows differ in speed, and half a round would give
  * one of them more weight than it has elsewhere. */
-struct pace *pace_of_rounds(struct row *const rows[], size_t count, unsigned round_count,
-                            size_t fewest_calls)
+struct round_pace *pace_of_rounds(struct row *const rows[], size_t count, unsigned round_count)
 {
-    struct pace *paces = allocate(round_count + 1, sizeof *paces);
+    struct round_pace *paces = allocate(round_count + 1, sizeof *paces);
     struct fcyc_series pool = pool_floors(rows, count);
-    size_t wanted = pool.count < fewest_calls ? pool.count : fewest_calls, begin = 0;
+    size_t wanted = pool.count < CALLS_FOR_A_PACE ? pool.count : CALLS_FOR_A_PACE, begin = 0;
     for (unsigned round = 0; round < round_count; round++) {
         while (begin < pool.count && pool.samples[begin].round < round)
             begin++;
         struct window window = around(&pool, begin, round, 0);
+        paces[round].own = median_of_steady(&pool, window);
         while (window.end - window.first < wanted)
             window = around(&pool, begin, round, next_reach(&pool, window, round));
-        paces[round] = median_of_steady(&pool, window);
+        paces[round].nearby = median_of_steady(&pool, window);
     }
     fcyc_free(&pool);
     return paces;

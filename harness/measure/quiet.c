@@ -15,12 +15,12 @@ static bool is_ours(const struct row *row)
     return row_takes_turns(row) && !row_is_from(row, "student");
 }
 
-static struct pace best_pace(const struct pace paces[], unsigned count)
+static struct pace best_pace(const struct round_pace paces[], unsigned count)
 {
     struct pace best = UNKNOWN_PACE;
     for (unsigned i = 0; i < count; i++)
-        if (paces[i].cycles < best.cycles)
-            best = paces[i];
+        if (paces[i].nearby.cycles < best.cycles)
+            best = paces[i].nearby;
     return best;
 }
 
@@ -61,8 +61,7 @@ static unsigned count_rounds(struct row *const rows[], size_t count)
 struct quiet quiet_choose(struct row *const rows[], size_t count, unsigned first_round)
 {
     unsigned round_count = count_rounds(rows, count), all_quiet = 0;
-    struct pace *paces = pace_of_rounds(rows, count, round_count, CALLS_FOR_A_PACE);
-    struct pace *own_paces = pace_of_rounds(rows, count, round_count, 0);
+    struct round_pace *paces = pace_of_rounds(rows, count, round_count);
     struct round *rounds = allocate(round_count + 1, sizeof *rounds);
     bool has_floor = pace_floor(rows, count);
     double limit = pace_limit(rows, count);
@@ -70,11 +69,11 @@ struct quiet quiet_choose(struct row *const rows[], size_t count, unsigned first
     struct quiet result = {.best_pace = best_pace(paces, round_count)};
     for (unsigned i = 0; i < round_count; i++) {
         struct round *round = &rounds[i];
-        round->is_quiet = (!has_floor || isfinite(paces[i].cycles)) &&
-                          pace_is_kept(paces[i], result.best_pace, limit) &&
-                          pace_is_kept(paces[i], rows[0]->usual_pace, limit);
-        round->has_slow_floor =
-            isfinite(own_paces[i].cycles) && !pace_is_kept(own_paces[i], result.best_pace, limit);
+        struct pace nearby = paces[i].nearby, own = paces[i].own;
+        round->is_quiet = (!has_floor || isfinite(nearby.cycles)) &&
+                          pace_is_kept(nearby, result.best_pace, limit) &&
+                          pace_is_kept(nearby, rows[0]->usual_pace, limit);
+        round->has_slow_floor = isfinite(own.cycles) && !pace_is_kept(own, result.best_pace, limit);
         all_quiet += round->is_quiet;
         result.rounds += i >= first_round;
         result.quiet_rounds += i >= first_round && round->is_quiet;
@@ -89,7 +88,6 @@ struct quiet quiet_choose(struct row *const rows[], size_t count, unsigned first
         mark(&rows[i]->by_judge, rounds, enough ? round_count : 0);
     }
     free(rounds);
-    free(own_paces);
     free(paces);
     return result;
 }

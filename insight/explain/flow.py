@@ -68,10 +68,9 @@ def inner_loops(code: Sequence[Instruction]) -> list[list[Instruction]]:
     return [[instruction for instruction in code if instruction.address in body] for body in inner]
 
 
-def calls_a_loop(body: Sequence[Instruction], code: Sequence[Instruction]) -> bool:
-    """Whether this loop calls a function in `code` that has a loop of its own. It is then an outer
+def calls_a_loop(body: Sequence[Instruction], graph: Graph) -> bool:
+    """Whether this loop calls a function in `graph` that has a loop of its own. It is then an outer
     loop, though it holds no other."""
-    graph = graph_of(code)
     waiting = [i.target for i in body if CALL.match(i.text) and i.target in graph]
     called: Graph = {}
     while waiting:

@@ -11,7 +11,7 @@ from pathlib import Path
 from insight.common.language import later
 from insight.common.tools import Unavailable, attempt, output_of
 from insight.explain.addresses import longest_jump, moves_every_store
-from insight.explain.flow import BRANCH, CALL, calls_a_loop, inner_loops
+from insight.explain.flow import BRANCH, CALL, calls_a_loop, graph_of, inner_loops
 from insight.explain.program import Instruction, Line
 
 BY_HAND = later("already works on vectors, by your own hand")
@@ -249,8 +249,9 @@ def as_compiled(loops: Sequence[Loop], code: Sequence[Instruction]) -> Iterator[
     reported = {loop.line for loop in loops}
     compiled = {line for instruction in code for line in instruction.lines}
     bodies: dict[Line, list[list[Instruction]]] = {}
+    graph = graph_of(code)
     for body in inner_loops(code):
-        if (line := own_line(body, reported, compiled)) and not calls_a_loop(body, code):
+        if (line := own_line(body, reported, compiled)) and not calls_a_loop(body, graph):
             bodies.setdefault(line, []).append(body)
     for loop in loops:
         if not loop.verdict.startswith(NOT):

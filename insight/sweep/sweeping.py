@@ -142,11 +142,9 @@ def measure(
 
 
 def time_on_cores(
-    make: str, lab: Lab, problem: str, n: int, cores: int, options: Sequence[str]
+    driver: Path, problem: str, n: int, cores: int, options: Sequence[str]
 ) -> list[Entry]:
     """Returns the problem's rows and its expert, each as the mean of its cases."""
-    show_progress(tr(f"{problem} on {cores:d} of {lab.count_cores(options):d} cores"))
-    driver, _ = prepare(make, lab, n)
     settings = "--only", problem, "--seconds", SECONDS_A_COUNT, *options, "--use-cores", str(cores)
     entries = Run.from_json(drive(driver, *settings)).entries
     wanted = [e for e in entries if (e.row.problem, e.n) == (problem, n)]
@@ -156,18 +154,25 @@ def time_on_cores(
 def measure_scaling(make: str, lab: Lab, problem: str, options: Sequence[str]) -> list[Scaling]:
     """Times the problem's rows and its expert on each count of cores. Of the sizes to try, it takes
     the largest at which the driver stops fewest rows on one core for being slow."""
+    all_counts = scaling.counts_up_to(lab.count_cores(options))
+
+    def time_at(n: int, counts: Sequence[int]) -> dict[int, list[Entry]]:
+        driver, _ = prepare(make, lab, n)
+        entries = {}
+        for cores in counts:
+            show_progress(tr(f"{problem} on {cores:d} of {all_counts[-1]:d} cores"))
+            entries[cores] = time_on_cores(driver, problem, n, cores, options)
+        return entries
+
     alone: dict[int, list[Entry]] = {}
     stopped: dict[int, int] = {}
     for n in scaling.sizes_to_try(lab, problem):
-        alone[n] = time_on_cores(make, lab, problem, n, 1, options)
+        alone[n] = time_at(n, [1])[1]
         stopped[n] = sum(entry.timing.is_bound for entry in alone[n] if entry.timing)
         if not stopped[n]:
             break
     n = min(stopped, key=stopped.__getitem__)
-    entries = {1: alone[n]}
-    for cores in scaling.counts_up_to(lab.count_cores(options))[1:]:
-        entries[cores] = time_on_cores(make, lab, problem, n, cores, options)
-    return scaling.from_entries(entries, n)
+    return scaling.from_entries({1: alone[n]} | time_at(n, all_counts[1:]), n)
 
 
 def fit(

@@ -53,9 +53,10 @@ def test_cores_are_swept_at_a_size_that_suits_most_rows(monkeypatch, ns_of_other
         stopped = {"timed": "stopped", "cpe_high": None} if ns > 1e9 else {}
         return Entry.from_json(asdict(ROW) | {"index": index} | timing | stopped, size)
 
-    def time_on_cores(make, lab, problem, size, cores, options):
+    def time_on_cores(driver, problem, size, cores, options):
         return [entry(0, size, size / cores), entry(1, size, ns_of_other_row(size) / cores)]
 
+    monkeypatch.setattr(sweeping, "prepare", lambda make, lab, size: ("driver", ""))
     monkeypatch.setattr(sweeping, "time_on_cores", time_on_cores)
     lab = SimpleNamespace(
         with_threads={"MIX_CORES": 3000},
